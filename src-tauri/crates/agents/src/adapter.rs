@@ -1,0 +1,72 @@
+//! What differs between agents: their facts, their command line and their driver.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tercet_protocol::{AgentId, Failure, OptionName};
+
+use crate::driver::Driver;
+use crate::{Environment, SessionConfig};
+
+/// The facts about an agent that hold on every machine.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Profile {
+    pub id: AgentId,
+    pub name: String,
+    pub short_name: String,
+    pub custom: bool,
+    /// Program names, the likeliest first.
+    pub commands: Vec<String>,
+    /// A name that other programs use too, and what this agent's `--help` says to tell it from them.
+    pub ambiguous_command: Option<(String, String)>,
+    pub install_hint: String,
+    pub sign_in_hint: String,
+    pub min_version: Option<String>,
+    /// Variables that hold an API key, which would override a sign-in.
+    pub key_variables: Vec<String>,
+    /// Files and folders in a project that configure the agent, and so need trust.
+    pub project_config: Vec<String>,
+    pub options: Vec<OptionName>,
+    /// Its own read-only recipe has been shown to hold.
+    pub holds_itself: bool,
+    /// It has an operating system sandbox of its own, which may not nest in another.
+    pub sandboxes_itself: bool,
+}
+
+/// Why a process is started.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Turns,
+    /// Only to learn the sign-in state and the models. It makes no model request.
+    Probe,
+}
+
+/// How to start an agent, and the driver that will talk to it.
+pub(crate) struct Launch {
+    /// Never a prompt or a secret: other users can read arguments.
+    pub args: Vec<OsString>,
+    pub environment: Environment,
+    /// The agent's own state, which stays writable in the system's sandbox.
+    pub state_paths: Vec<PathBuf>,
+    /// Paths that the agent must not see. If the system cannot hide them, the folder needs trust first.
+    pub hidden_paths: Vec<PathBuf>,
+    pub driver: Box<dyn Driver>,
+}
+
+pub(crate) trait Adapter: Send + Sync {
+    fn profile(&self) -> &Profile;
+
+    /// `scratch` is an owner-only folder that lasts as long as the process, for policy and configuration files.
+    fn launch(&self, config: &SessionConfig, purpose: Purpose, scratch: &Path) -> Result<Launch, Failure>;
+}
+
+/// One kind of agent, installed or not.
+#[derive(Clone)]
+pub struct Agent(pub(crate) Arc<dyn Adapter>);
+
+impl Agent {
+    pub fn profile(&self) -> &Profile {
+        self.0.profile()
+    }
+}

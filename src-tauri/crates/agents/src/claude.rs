@@ -1,0 +1,1 @@
+//! Claude Code, over stream-json and its control protocol.

@@ -1,0 +1,32 @@
+use std::path::PathBuf;
+
+use tercet_protocol::{AgentOptions, ApprovalLevel};
+
+use crate::Environment;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    ReadOnly,
+    /// Every edit and command still comes to the caller as [`Update::Permission`](crate::Update::Permission).
+    /// The level only tells an agent with a sandbox of its own how wide to open it.
+    Write(ApprovalLevel),
+}
+
+/// All that an agent's process is bound to. A turn that needs other values needs another process.
+#[derive(Clone, PartialEq)]
+pub struct SessionConfig {
+    pub program: PathBuf,
+    pub environment: Environment,
+    /// The project, as a canonical path.
+    pub folder: PathBuf,
+    pub access: Access,
+    /// Whether the folder's own hooks, MCP servers, plugins and settings may load.
+    pub trusted: bool,
+    /// With `system_file` already read into `system`. The caller keeps the limits on time and on tool
+    /// failures, and checks the output schema.
+    pub options: AgentOptions,
+    /// The agent's own session to continue.
+    pub resume: Option<String>,
+    /// Whether the operating system also holds a read-only agent, where it can.
+    pub system_sandbox: bool,
+}

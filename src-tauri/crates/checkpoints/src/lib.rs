@@ -1,0 +1,1 @@
+//! Byte-exact snapshots of a folder, with diff and three-way revert.

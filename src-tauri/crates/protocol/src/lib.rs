@@ -1,0 +1,37 @@
+//! The types that Tercet's engine, window and command line exchange.
+//!
+//! `ui/src/host/protocol.ts` is generated from them: see `tests/typescript.rs`.
+
+mod action;
+mod agent;
+mod changes;
+mod event;
+mod failure;
+mod request;
+mod review;
+mod run;
+mod settings;
+mod thread;
+
+pub use action::*;
+pub use agent::*;
+pub use changes::*;
+pub use event::*;
+pub use failure::*;
+pub use request::*;
+pub use review::*;
+pub use run::*;
+pub use settings::*;
+pub use thread::*;
+
+/// `claude`, `codex`, `gemini`, ..., or the id of a custom agent.
+pub type AgentId = String;
+pub type ThreadId = String;
+pub type RunId = String;
+pub type TurnId = String;
+/// Milliseconds since the Unix epoch.
+pub type Timestamp = u64;
+
+pub fn now() -> Timestamp {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as u64)
+}

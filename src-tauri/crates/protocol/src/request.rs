@@ -1,0 +1,84 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::*;
+
+/// Declares each request beside its reply, so that the page's `request` function can be typed.
+macro_rules! requests {
+    ($($(#[$doc:meta])* $name:ident { $($field:tt)* } -> $reply:ty;)*) => {
+        /// What a project's window may ask of the engine, besides starting and cancelling runs.
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+        #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
+        pub enum Request {
+            $($(#[$doc])* $name { $($field)* },)*
+        }
+
+        /// The reply to each request, by the request's `type`.
+        #[derive(TS)]
+        #[ts(rename_all = "snake_case")]
+        pub enum Replies {
+            $($name($reply),)*
+        }
+    };
+}
+
+requests! {
+    Project {} -> ProjectInfo;
+    /// Newest first.
+    Threads {} -> Vec<ThreadSummary>;
+    /// The latest runs, or those before a page's `earlier`.
+    Thread { thread_id: ThreadId, #[ts(optional)] before: Option<u64> } -> ThreadPage;
+    /// Also purges its checkpoints.
+    DeleteThread { thread_id: ThreadId } -> ();
+    /// With no thread, the draft of a new one.
+    Draft { #[ts(optional)] thread_id: Option<ThreadId> } -> String;
+    SaveDraft { #[ts(optional)] thread_id: Option<ThreadId>, text: String } -> ();
+    /// Starts agents ahead of a run with these options. It makes no model request.
+    Warm { options: Box<RunOptions> } -> ();
+    Decide { request_id: String, decision: Decision } -> ();
+    /// With no answers, skips the questions.
+    Answer { request_id: String, #[ts(optional)] answers: Option<Answers> } -> ();
+    /// Stops one turn of a run, and lets the others go on.
+    StopTurn { turn_id: TurnId } -> ();
+
+    /// Asks the agent again.
+    RefreshModels { agent: AgentId } -> Vec<Model>;
+    /// Reads pasted `mcpServers` JSON.
+    ParseMcpServers { text: String } -> BTreeMap<String, McpServer>;
+    Trust {} -> Trust;
+    /// Trusts the configuration that has this hash. With none, withdraws trust.
+    SetTrust { #[ts(optional)] hash: Option<String> } -> Trust;
+
+    /// Starts the first snapshot in the background. Fails with `needs_consent` for a home folder.
+    PrepareCheckpoints { consent: bool } -> ();
+    Changes { thread_id: ThreadId, scope: ChangeScope } -> Changes;
+    Diffs { scope: ChangeScope, paths: Vec<String>, ignore_whitespace: bool } -> Vec<FileDiff>;
+    /// Lines of a file's new text, counted from 1. With no scope, of the file as it is now.
+    Lines { #[ts(optional)] scope: Option<ChangeScope>, path: String, first: u32, last: u32 } -> Vec<String>;
+    Keep { scope: ChangeScope, path: String, #[ts(optional)] hunk: Option<u32>, kept: bool } -> ();
+    PreviewUndo { target: UndoTarget } -> UndoPlan;
+    /// Leaves the paths in `skip` alone.
+    Undo { target: UndoTarget, skip: Vec<String> } -> UndoPlan;
+    SaveComment { thread_id: ThreadId, comment: LineComment } -> ();
+    DeleteComment { thread_id: ThreadId, id: String } -> ();
+    PreviewCommit { thread_id: ThreadId } -> CommitPlan;
+    /// Has the thread's agent write a commit message.
+    DraftCommitMessage { thread_id: ThreadId } -> String;
+    /// Replies with the new commit's short id.
+    Commit { thread_id: ThreadId, message: String, skip: Vec<String> } -> String;
+    RunTests {} -> TestResult;
+    StopTests {} -> ();
+    OpenInEditor { path: String, #[ts(optional)] line: Option<u32> } -> ();
+
+    /// Local branches that a review can take as its base, the likeliest first.
+    Bases {} -> Vec<String>;
+    PreviewScope { scope: ReviewScope } -> ScopePreview;
+    /// The thread's latest review.
+    Review { thread_id: ThreadId } -> Option<Review>;
+    ActOnFinding { thread_id: ThreadId, finding: u32, action: FindingAction } -> ();
+    /// A word from the user that the next turns of a running review hear.
+    Interject { thread_id: ThreadId, text: String } -> ();
+    ExportReview { thread_id: ThreadId, format: ExportFormat } -> String;
+}

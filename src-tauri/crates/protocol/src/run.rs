@@ -1,0 +1,154 @@
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use ts_rs::TS;
+
+use crate::{AgentId, AgentOptions, Failure, FileChange, ReviewOptions, ReviewVerdict, RunId, ThreadId};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, Default)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    #[default]
+    Ask,
+    Fix,
+    Review,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, Default)]
+#[serde(rename_all = "snake_case")]
+pub enum ApprovalLevel {
+    Ask,
+    #[default]
+    Edits,
+    All,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Default)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct AgentChoice {
+    pub agent: AgentId,
+    pub model: Option<String>,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Default)]
+#[serde(rename_all = "camelCase", default)]
+#[ts(optional_fields)]
+pub struct RunOptions {
+    pub mode: Mode,
+    pub prompt: String,
+    /// In Review, the reviewers. Empty means those last used.
+    pub agents: Vec<AgentChoice>,
+    /// The thread that `resume_run` continues. Absent means the latest.
+    pub thread_id: Option<ThreadId>,
+    /// Absent means the thread's level.
+    pub approve: Option<ApprovalLevel>,
+    /// A session of the agent's own to continue.
+    pub session_id: Option<String>,
+    /// Laid over the settings, for this run.
+    pub options: Option<AgentOptions>,
+    pub review: Option<ReviewOptions>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RunStarted {
+    pub thread_id: ThreadId,
+    pub run_id: RunId,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Finished,
+    Cancelled,
+    TimedOut,
+    Failed,
+}
+
+/// Token counts that do not overlap, so that they add up.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Copy, Default)]
+#[serde(rename_all = "camelCase")]
+pub struct Tokens {
+    /// Input that was neither read from a cache nor written to one.
+    pub input: u64,
+    pub cache_read: u64,
+    pub cache_write: u64,
+    /// With reasoning.
+    pub output: u64,
+}
+
+impl Tokens {
+    pub fn total(self) -> u64 {
+        [self.cache_read, self.cache_write, self.output].into_iter().fold(self.input, u64::saturating_add)
+    }
+}
+
+impl AddAssign for Tokens {
+    fn add_assign(&mut self, other: Self) {
+        self.input = self.input.saturating_add(other.input);
+        self.cache_read = self.cache_read.saturating_add(other.cache_read);
+        self.cache_write = self.cache_write.saturating_add(other.cache_write);
+        self.output = self.output.saturating_add(other.output);
+    }
+}
+
+/// What was spent. An absent figure is unknown, not zero.
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Copy, Default)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct Usage {
+    pub tokens: Option<Tokens>,
+    pub cost_usd: Option<f64>,
+    pub context_used: Option<u64>,
+    pub context_size: Option<u64>,
+}
+
+impl AddAssign for Usage {
+    /// Sums what is known, and keeps the later context fill.
+    fn add_assign(&mut self, later: Self) {
+        if let Some(tokens) = later.tokens {
+            *self.tokens.get_or_insert_default() += tokens;
+        }
+        if let Some(cost) = later.cost_usd {
+            *self.cost_usd.get_or_insert_default() += cost;
+        }
+        self.context_used = later.context_used.or(self.context_used);
+        self.context_size = later.context_size.or(self.context_size);
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Default)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct Stats {
+    pub tokens: Option<Tokens>,
+    pub duration_ms: u64,
+    pub tool_calls: u32,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct RunResult {
+    pub success: bool,
+    pub outcome: Outcome,
+    /// The final answer.
+    pub text: String,
+    pub thread_id: ThreadId,
+    pub session_id: Option<String>,
+    pub cost_usd: Option<f64>,
+    pub stats: Stats,
+    pub changed_files: Vec<FileChange>,
+    pub error: Option<Failure>,
+    /// The answer, checked against the run's output schema.
+    #[ts(optional, type = "unknown")]
+    pub structured_output: Option<serde_json::Value>,
+    pub review: Option<ReviewVerdict>,
+}

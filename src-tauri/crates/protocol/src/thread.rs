@@ -1,0 +1,100 @@
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use ts_rs::TS;
+
+use crate::{AgentChoice, ApprovalLevel, Mode, StreamEvent, ThreadId, Timestamp, TurnId, Usage};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ProjectSummary {
+    pub path: PathBuf,
+    pub name: String,
+    pub opened_at: Timestamp,
+    pub exists: bool,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct ProjectInfo {
+    pub path: PathBuf,
+    pub name: String,
+    pub branch: Option<String>,
+    pub is_git: bool,
+    /// Who gets a message that names no agent.
+    pub last_agents: Vec<AgentChoice>,
+    pub last_reviewers: Vec<AgentChoice>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ThreadSummary {
+    pub id: ThreadId,
+    pub title: String,
+    pub updated_at: Timestamp,
+    pub state: ThreadState,
+    /// Of the latest run.
+    pub mode: Mode,
+    pub agents: Vec<AgentChoice>,
+    pub approve: ApprovalLevel,
+    pub usage: Usage,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ThreadState {
+    Idle,
+    Working,
+    NeedsYou,
+    /// A run in another process, such as the command line, holds the thread.
+    WorkingElsewhere,
+}
+
+/// Whole runs of a thread, oldest first.
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct ThreadPage {
+    pub thread: ThreadSummary,
+    pub events: Vec<StreamEvent>,
+    /// Pass this as `before` to get earlier runs. Absent at the start of the thread.
+    pub earlier: Option<u64>,
+    /// Turns whose changes are all undone.
+    pub undone_turns: Vec<TurnId>,
+}
+
+/// What a window is told, in batches. All but `event` name something to fetch again.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum Update {
+    Event {
+        event: StreamEvent,
+    },
+    Threads,
+    Agents,
+    Settings,
+    Changes {
+        thread_id: ThreadId,
+    },
+    Review {
+        thread_id: ThreadId,
+    },
+    /// More output of the project's test command.
+    TestOutput {
+        text: String,
+    },
+    /// How far the project's first snapshot is.
+    Snapshot {
+        files: u64,
+        bytes: u64,
+        done: bool,
+    },
+    /// Something that the user should know and that belongs to no thread.
+    Notice {
+        message: String,
+    },
+}

@@ -1,0 +1,1 @@
+//! Scripted model APIs, pinned agent CLIs and throw-away homes for tests.
