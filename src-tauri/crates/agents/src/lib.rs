@@ -8,6 +8,7 @@ mod config;
 mod driver;
 mod edits;
 mod environment;
+mod rpc;
 
 pub use adapter::{Agent, Profile};
 pub use config::{Access, SessionConfig};
