@@ -1,0 +1,111 @@
+import { request, toFailure } from "../host";
+import { coalesce } from "../host/coalesce";
+import type { ChangeScope, Changes, Failure, Review, Update } from "../host/protocol";
+import { notices } from "../notices/notices.svelte";
+
+export type Tab = "changes" | "findings";
+
+export interface Place {
+  path: string;
+  line?: number;
+}
+
+/** What the side column shows of the open thread. */
+class Side {
+  open = $state(false);
+  tab = $state<Tab>("changes");
+  scope = $state.raw<ChangeScope>({ type: "uncommitted" });
+  /** Of `scope`. Absent while it loads. */
+  changes = $state.raw<Changes>();
+  changesFailure = $state.raw<Failure>();
+  review = $state.raw<Review>();
+  /** A place for the Changes pane to scroll to. The pane clears it. */
+  revealPlace = $state.raw<Place>();
+  /** A finding for the Findings pane to open. The pane clears it. */
+  revealFinding = $state<number>();
+  /** Where a pane's controls go, beside the tabs. */
+  toolbar = $state<HTMLElement>();
+
+  #threadId: string | undefined;
+  #closedByUser = false;
+
+  readonly reloadChanges = coalesce(async () => {
+    const [threadId, scope] = [this.#threadId, this.scope];
+    if (!threadId) return;
+    const isCurrent = () => threadId === this.#threadId && scope === this.scope;
+    try {
+      const changes = await request({ type: "changes", threadId, scope });
+      if (!isCurrent()) return;
+      [this.changes, this.changesFailure] = [changes, undefined];
+      if (scope.type !== "uncommitted" && changes.summary.files.length > 0) this.#offer("changes");
+    } catch (error) {
+      if (isCurrent()) this.changesFailure = toFailure(error);
+    }
+  });
+
+  readonly reloadReview = coalesce(async () => {
+    const threadId = this.#threadId;
+    if (!threadId) return;
+    const review = await request({ type: "review", threadId }).catch(notices.fail);
+    if (threadId !== this.#threadId) return;
+    const isNews = review && !this.review;
+    this.review = review ?? undefined;
+    if (isNews) {
+      this.tab = "findings";
+      this.#offer("findings");
+    }
+  });
+
+  /** Forgets the last thread. Nothing is fetched until `setScope`. */
+  follow(threadId: string | undefined) {
+    this.#threadId = threadId;
+    this.#closedByUser = false;
+    this.open = false;
+    this.tab = "changes";
+    this.changes = this.changesFailure = this.review = undefined;
+    this.reloadReview();
+  }
+
+  setScope(scope: ChangeScope) {
+    if (JSON.stringify(scope) !== JSON.stringify(this.scope)) {
+      this.scope = scope;
+      this.changes = this.changesFailure = undefined;
+    }
+    this.reloadChanges();
+  }
+
+  showChanges(scope: ChangeScope = this.scope, place?: Place) {
+    this.setScope(scope);
+    this.revealPlace = place;
+    this.tab = "changes";
+    this.open = true;
+  }
+
+  showFindings(finding?: number) {
+    this.revealFinding = finding;
+    this.tab = "findings";
+    this.open = true;
+  }
+
+  toggle() {
+    this.open = !this.open;
+    this.#closedByUser = !this.open;
+  }
+
+  receive(update: Update) {
+    if (update.type === "changes" && update.threadId === this.#threadId) this.reloadChanges();
+    if (update.type === "review" && update.threadId === this.#threadId) this.reloadReview();
+  }
+
+  #offer(tab: Tab) {
+    // In a narrow window the column covers the conversation, so there it waits to be asked.
+    if (this.open || this.#closedByUser || innerWidth < MIN_WIDTH_FOR_COLUMNS) return;
+    this.tab = tab;
+    this.open = true;
+  }
+}
+
+/** Below this width in CSS pixels, the columns lie over each other. */
+export const MIN_WIDTH_FOR_COLUMNS = 720;
+
+export const side = new Side();
