@@ -32,6 +32,8 @@ pub struct Profile {
     pub holds_itself: bool,
     /// It has an operating system sandbox of its own, which may not nest in another.
     pub sandboxes_itself: bool,
+    /// The reason in [`Reply::Deny`](crate::Reply::Deny) reaches its model.
+    pub hears_denial_reason: bool,
 }
 
 /// Why a process is started.

@@ -1,0 +1,136 @@
+//! One agent process, and the turns that it takes.
+
+mod credential;
+mod launch;
+mod pipes;
+mod turn;
+mod worker;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+
+use tercet_protocol::{Failure, FailureCode, SignIn};
+use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
+
+use crate::adapter::Purpose;
+use crate::process::Tree;
+use crate::{Agent, Greeting, Reply, RequestId, SessionConfig, TurnEnd, Update};
+pub(crate) use launch::{read_only_hold, scratch_folder};
+pub use pipes::MAX_LINE_BYTES;
+
+/// An update can be as large as a line, so few may wait for a slow reader.
+const WAITING_UPDATES: usize = 4;
+
+enum Order {
+    Prompt(String),
+    Reply(RequestId, Reply),
+    Interrupt,
+    Close,
+}
+
+/// A running agent. Dropping it ends all its processes at once.
+pub struct Session {
+    greeting: Greeting,
+    orders: mpsc::UnboundedSender<Order>,
+    updates: mpsc::Receiver<Update>,
+    alive: Arc<AtomicBool>,
+    in_turn: bool,
+    tree: Weak<Tree>,
+    worker: JoinHandle<()>,
+}
+
+impl Session {
+    /// Starts the agent and waits for its greeting. It makes no model request.
+    pub async fn start(agent: &Agent, config: SessionConfig) -> Result<Self, Failure> {
+        let session = credential::open(agent, config, Purpose::Turns).await?;
+        if session.greeting.sign_in == SignIn::SignedOut {
+            return Err(credential::signed_out(agent.profile()));
+        }
+        Ok(session)
+    }
+
+    /// Starts the agent only to hear its greeting.
+    pub(crate) async fn probe(agent: &Agent, config: SessionConfig) -> Result<Greeting, Failure> {
+        credential::open(agent, config, Purpose::Probe).await.map(Self::leave)
+    }
+
+    async fn open(agent: &Agent, config: &SessionConfig, purpose: Purpose) -> Result<Self, Failure> {
+        let mut worker = launch::start(agent, config, purpose)?;
+        let greeting = worker.greet().await?;
+        let (orders, orders_out) = mpsc::unbounded_channel();
+        let (updates_in, updates) = mpsc::channel(WAITING_UPDATES);
+        let (alive, tree) = (worker.alive(), worker.tree());
+        let worker = tokio::spawn(worker.run(orders_out, updates_in));
+        Ok(Self { greeting, orders, updates, alive, in_turn: false, tree, worker })
+    }
+
+    /// Gives the greeting now, and lets the agent close in its own time.
+    fn leave(self) -> Greeting {
+        let greeting = self.greeting.clone();
+        tokio::spawn(self.close());
+        greeting
+    }
+
+    pub fn greeting(&self) -> &Greeting {
+        &self.greeting
+    }
+
+    /// Whether the agent is alive and free for another turn.
+    pub fn is_usable(&self) -> bool {
+        !self.in_turn && self.alive.load(Ordering::Acquire)
+    }
+
+    /// Begins a turn. The turn before it must have reached its [`Update::End`].
+    pub fn send(&mut self, prompt: &str) {
+        debug_assert!(!self.in_turn, "a turn is already under way");
+        self.in_turn = true;
+        self.order(Order::Prompt(prompt.to_owned()));
+    }
+
+    /// The turn's next update. Cancel-safe.
+    ///
+    /// Every turn reaches one [`Update::End`]. By then each of its requests is answered or withdrawn, and none of its
+    /// commands is alive.
+    pub async fn next(&mut self) -> Update {
+        let update = if self.in_turn { self.updates.recv().await } else { None };
+        let update = update.unwrap_or_else(|| {
+            let failure = Failure::new(FailureCode::Crashed, "The agent has stopped.", "Send the message again.");
+            Update::End(TurnEnd::Failed(failure))
+        });
+        self.in_turn &= !matches!(update, Update::End(_));
+        update
+    }
+
+    /// A reply to a request that is no longer open is ignored.
+    pub fn reply(&mut self, request: RequestId, reply: Reply) {
+        self.order(Order::Reply(request, reply));
+    }
+
+    /// Stops the turn, politely at first. Its commands are gone within two seconds.
+    pub fn interrupt(&mut self) {
+        self.order(Order::Interrupt);
+    }
+
+    /// Lets the agent save its state, and returns when all its processes are gone.
+    pub async fn close(mut self) {
+        self.order(Order::Close);
+        if let Err(error) = (&mut self.worker).await {
+            tracing::warn!(%error, "a session ended abnormally");
+        }
+    }
+
+    fn order(&self, order: Order) {
+        // A worker that has gone left its last word among the updates.
+        let _ = self.orders.send(order);
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.worker.abort();
+        if let Some(tree) = self.tree.upgrade() {
+            tree.kill();
+        }
+    }
+}
