@@ -24,6 +24,10 @@ impl Environment {
         self.variables.get(&key(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())
     }
 
+    pub(crate) fn is_set(&self, name: &str) -> bool {
+        self.variables.contains_key(&key(name))
+    }
+
     pub fn set(&mut self, name: impl Into<OsString>, value: impl Into<OsString>) {
         self.variables.insert(key(name), value.into());
     }

@@ -2,9 +2,11 @@
 
 mod acp;
 mod adapter;
+mod catalog;
 mod claude;
 mod codex;
 mod config;
+mod discovery;
 mod driver;
 mod edits;
 mod environment;
@@ -12,10 +14,14 @@ mod process;
 mod rpc;
 mod sandbox;
 mod session;
+mod trust;
 
 pub use adapter::{Agent, Profile};
+pub use catalog::catalog;
 pub use config::{Access, SessionConfig};
+pub use discovery::{Discovery, Installation};
 pub use driver::{Greeting, Reply, RequestId, TurnEnd, Update};
 pub use environment::Environment;
 pub use process::{Invocation, Supervised};
 pub use session::{MAX_LINE_BYTES, Session};
+pub use trust::{ProjectConfig, scan_project_config};

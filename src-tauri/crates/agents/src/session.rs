@@ -16,7 +16,8 @@ use tokio::task::JoinHandle;
 use crate::adapter::Purpose;
 use crate::process::Tree;
 use crate::{Agent, Greeting, Reply, RequestId, SessionConfig, TurnEnd, Update};
-pub(crate) use launch::{read_only_hold, scratch_folder};
+pub(crate) use credential::names_key;
+pub(crate) use launch::{create_private_folder, read_only_hold, scratch_folder};
 pub use pipes::MAX_LINE_BYTES;
 
 /// An update can be as large as a line, so few may wait for a slow reader.
@@ -52,7 +53,10 @@ impl Session {
 
     /// Starts the agent only to hear its greeting.
     pub(crate) async fn probe(agent: &Agent, config: SessionConfig) -> Result<Greeting, Failure> {
-        credential::open(agent, config, Purpose::Probe).await.map(Self::leave)
+        let session = credential::open(agent, config, Purpose::Probe).await?;
+        let greeting = session.greeting.clone();
+        session.close().await;
+        Ok(greeting)
     }
 
     async fn open(agent: &Agent, config: &SessionConfig, purpose: Purpose) -> Result<Self, Failure> {

@@ -47,12 +47,16 @@ fn lacks_sign_in(answer: Result<&SignIn, &Failure>) -> bool {
 }
 
 fn paid_by(mut session: Session, keys: &[&str]) -> Session {
-    match &session.greeting.sign_in {
-        SignIn::SignedOut => {}
-        SignIn::SignedIn { credential } if keys.iter().any(|name| credential.contains(name)) => {}
-        _ => session.greeting.sign_in = SignIn::SignedIn { credential: format!("API key ({})", keys.join(" or ")) },
+    let sign_in = &mut session.greeting.sign_in;
+    if *sign_in != SignIn::SignedOut && !names_key(sign_in, keys) {
+        *sign_in = SignIn::SignedIn { credential: format!("API key ({})", keys.join(" or ")) };
     }
     session
+}
+
+/// Whether the credential that pays is one of these variables.
+pub(crate) fn names_key(sign_in: &SignIn, keys: &[impl AsRef<str>]) -> bool {
+    matches!(sign_in, SignIn::SignedIn { credential } if keys.iter().any(|name| credential.contains(name.as_ref())))
 }
 
 pub(super) fn signed_out(profile: &Profile) -> Failure {

@@ -115,12 +115,16 @@ pub(crate) fn scratch_folder(environment: &Environment, project: Option<&Path>) 
 fn state_path(path: &Path, project: &Path) -> Option<PathBuf> {
     let nearest = path.ancestors().find_map(real)?;
     if path.extension().is_none() && !path.exists() && !nearest.starts_with(project) {
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(path).ok()?;
+        create_private_folder(path).ok()?;
     }
     real(path)
+}
+
+pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
 }
 
 fn real(path: &Path) -> Option<PathBuf> {

@@ -1,0 +1,193 @@
+//! Finds agents as the user's terminal would, and remembers what they said of themselves.
+
+mod cache;
+mod folders;
+mod version;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tercet_protocol::{AgentOptions, AgentStatus, Failure};
+
+use crate::environment::program_at;
+use crate::session::{names_key, read_only_hold, scratch_folder};
+use crate::{Access, Agent, Environment, Greeting, Invocation, Profile, Session, SessionConfig, Supervised};
+use cache::{Cache, stamp};
+use folders::Folders;
+
+/// How long `--version` or `--help` may take.
+const ANSWER_LIMIT: Duration = Duration::from_secs(60);
+
+/// An agent's program, and the variables that it needs to run.
+#[derive(Clone, PartialEq)]
+pub struct Installation {
+    pub program: PathBuf,
+    pub environment: Environment,
+}
+
+/// Only [`rescan`](Self::rescan) and [`probe`](Self::probe) start a shell or an agent. The rest reads the cache.
+///
+/// Wherever there is an `explicit` path, it is the only place looked at.
+pub struct Discovery {
+    environment: Environment,
+    cache: Cache,
+}
+
+impl Discovery {
+    pub fn new(environment: Environment, cache_file: PathBuf) -> Self {
+        Self { environment: environment.outside_bundle(), cache: Cache::new(cache_file) }
+    }
+
+    pub fn locate(&self, agent: &Agent, explicit: Option<&Path>) -> Option<Installation> {
+        let (profile, known) = (agent.profile(), self.cache.read());
+        let folders = Folders::new(&self.environment, &known.login_path);
+        let program = match explicit {
+            Some(path) => self.find(path, &folders)?,
+            None => {
+                let ambiguous = profile.ambiguous_command.as_ref().map(|(name, _)| name);
+                let mut names = profile.commands.iter().filter(|name| Some(*name) != ambiguous);
+                let is_proven = |program: &PathBuf| known.identified.get(&stamp(program)) == Some(&true);
+                let found = names.find_map(|name| self.find(Path::new(name), &folders));
+                found.or_else(|| namesakes(profile, &folders).into_iter().find(is_proven))?
+            }
+        };
+        let mut environment = folders.environment_for(&program);
+        let last = known.agents.get(&profile.id);
+        environment.expects_key = last.is_some_and(|last| names_key(&last.sign_in, &profile.key_variables));
+        Some(Installation { program, environment })
+    }
+
+    /// The caller fills in `enabled`.
+    pub fn status(&self, agent: &Agent, explicit: Option<&Path>) -> AgentStatus {
+        let profile = agent.profile();
+        let installation = self.locate(agent, explicit);
+        let environment = installation.as_ref().map_or(&self.environment, |found| &found.environment);
+        let read_only = read_only_hold(profile, environment);
+        let path = installation.map(|found| found.program);
+        let last = path.as_ref().and_then(|_| self.cache.read().agents.get(&profile.id).cloned()).unwrap_or_default();
+        let version = last.version.filter(|_| last.program == path.as_deref().map(stamp));
+        let is_too_old = |needed: &String| version.as_ref().is_some_and(|version| version::is_older(version, needed));
+        AgentStatus {
+            id: profile.id.clone(),
+            name: profile.name.clone(),
+            short_name: profile.short_name.clone(),
+            enabled: true,
+            custom: profile.custom,
+            path,
+            needs_version: profile.min_version.clone().filter(is_too_old),
+            version,
+            sign_in: last.sign_in,
+            install_hint: profile.install_hint.clone(),
+            sign_in_hint: profile.sign_in_hint.clone(),
+            read_only,
+            options: profile.options.clone(),
+            models: last.models,
+        }
+    }
+
+    /// Whether there is a program that has not been probed as it is now.
+    pub fn is_stale(&self, agent: &Agent, explicit: Option<&Path>) -> bool {
+        let Some(found) = self.locate(agent, explicit) else {
+            return explicit.is_none() && !self.unidentified(agent.profile()).is_empty();
+        };
+        self.cache.read().agents.get(&agent.profile().id).is_none_or(|last| last.program != Some(stamp(&found.program)))
+    }
+
+    /// Asks the login shell for its `PATH`, which a program started from a desktop icon does not inherit.
+    pub async fn rescan(&self) {
+        if let Some(login_path) = folders::login_path(&self.environment).await {
+            self.cache.update(|known| known.login_path = login_path);
+        }
+    }
+
+    /// Asks the agent for its version, its sign-in and its models. It makes no model request.
+    pub async fn probe(
+        &self,
+        agent: &Agent,
+        explicit: Option<&Path>,
+        options: &AgentOptions,
+    ) -> Result<AgentStatus, Failure> {
+        let profile = agent.profile();
+        let empty = scratch_folder(&self.environment, None)?;
+        if explicit.is_none() && self.locate(agent, None).is_none() {
+            self.identify(profile, empty.path()).await;
+        }
+        let Some(found) = self.locate(agent, explicit) else { return Ok(self.status(agent, explicit)) };
+
+        let program = Some(stamp(&found.program));
+        let mut environment = found.environment.clone();
+        environment.extend(options.env.clone().unwrap_or_default());
+        let answer = ask(&found.program, "--version", empty.path(), environment).await;
+        self.cache.update(|known| {
+            let last = known.agents.entry(profile.id.clone()).or_default();
+            (last.program, last.version) = (program, answer.as_deref().and_then(version::find));
+        });
+        // An older program may not know the handshake, and would fail for the wrong reason.
+        if self.status(agent, explicit).needs_version.is_none() {
+            let config = SessionConfig {
+                program: found.program,
+                environment: found.environment,
+                folder: empty.path().to_owned(),
+                access: Access::ReadOnly,
+                trusted: false,
+                options: AgentOptions {
+                    env: options.env.clone(),
+                    cli_flags: options.cli_flags.clone(),
+                    ..AgentOptions::default()
+                },
+                resume: None,
+                system_sandbox: false,
+            };
+            self.remember(agent, &Session::probe(agent, config).await?);
+        }
+        Ok(self.status(agent, explicit))
+    }
+
+    /// Keeps what an agent said when a session started.
+    pub fn remember(&self, agent: &Agent, greeting: &Greeting) {
+        self.cache.update(|known| {
+            let last = known.agents.entry(agent.profile().id.clone()).or_default();
+            last.sign_in = greeting.sign_in.clone();
+            if !greeting.models.is_empty() {
+                last.models = greeting.models.clone();
+            }
+        });
+    }
+
+    /// A command is a bare name, a full path, or a path from `~`.
+    fn find(&self, command: &Path, folders: &Folders) -> Option<PathBuf> {
+        match command.strip_prefix("~") {
+            Ok(rest) => program_at(&self.environment.home()?.join(rest)),
+            Err(_) if command.is_absolute() => program_at(command),
+            Err(_) => folders.programs(command).next(),
+        }
+    }
+
+    fn unidentified(&self, profile: &Profile) -> Vec<PathBuf> {
+        let known = self.cache.read();
+        let mut programs = namesakes(profile, &Folders::new(&self.environment, &known.login_path));
+        programs.retain(|program| !known.identified.contains_key(&stamp(program)));
+        programs
+    }
+
+    async fn identify(&self, profile: &Profile, folder: &Path) {
+        let Some((_, sign)) = &profile.ambiguous_command else { return };
+        for program in self.unidentified(profile) {
+            let environment = Folders::new(&self.environment, &self.cache.read().login_path).environment_for(&program);
+            let help = ask(&program, "--help", folder, environment).await.unwrap_or_default();
+            let is_agent = help.to_lowercase().contains(&sign.to_lowercase());
+            self.cache.update(|known| known.identified.extend([(stamp(&program), is_agent)]));
+        }
+    }
+}
+
+/// The programs that have the agent's ambiguous name.
+fn namesakes(profile: &Profile, folders: &Folders) -> Vec<PathBuf> {
+    profile.ambiguous_command.iter().flat_map(|(name, _)| folders.programs(Path::new(name))).collect()
+}
+
+async fn ask(program: &Path, flag: &str, folder: &Path, environment: Environment) -> Option<String> {
+    let answer = Supervised::capture(&Invocation::new(program, [flag], folder, environment), ANSWER_LIMIT).await;
+    let answer = answer.inspect_err(|error| tracing::warn!(?program, flag, %error, "no answer")).ok()?;
+    (answer.code == Some(0)).then(|| format!("{}\n{}", answer.stdout, answer.stderr))
+}

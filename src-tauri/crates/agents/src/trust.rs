@@ -1,0 +1,123 @@
+//! The agent configuration that a folder brings along, and what it would do.
+
+mod effects;
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use tercet_protocol::{AgentId, TrustItem};
+
+use crate::Agent;
+use effects::Effects;
+
+/// What agents put among their configuration themselves, and keep changing.
+const AGENTS_OWN: &[&str] = &["node_modules", ".claude/worktrees"];
+const MAX_ENTRIES: usize = 20_000;
+const MAX_BYTES: u64 = 256 << 20;
+/// A larger file is hashed, but not described.
+const MAX_DESCRIBED_BYTES: u64 = 1 << 20;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ProjectConfig {
+    /// Covers the files behind every item, and the project's scripts that they start.
+    pub hash: String,
+    /// Empty when there is nothing to trust.
+    pub items: Vec<TrustItem>,
+}
+
+/// Reads what the agents would load from the folder, and from its parents up to the root of its repository.
+pub fn scan_project_config(folder: &Path, agents: &[Agent]) -> ProjectConfig {
+    let mut readers: BTreeMap<&str, Vec<AgentId>> = BTreeMap::new();
+    for profile in agents.iter().map(Agent::profile) {
+        for path in &profile.project_config {
+            readers.entry(path.trim_end_matches('/')).or_default().push(profile.id.clone());
+        }
+    }
+    let depth = folder.ancestors().position(|parent| parent.join(".git").exists()).unwrap_or(0);
+    // What lies in the home folder is the user's own, even when that is a repository.
+    let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
+    let bases = folder.ancestors().take(depth + 1).enumerate().filter(|(_, base)| Some(*base) != home.as_deref());
+
+    let mut scan = Scan::default();
+    let mut items = Vec::new();
+    for (level, base) in bases {
+        for (path, agents) in &readers {
+            let shown = "../".repeat(level) + path;
+            let effects = scan.item(base, path, &shown);
+            if !effects.is_empty() {
+                items.push(TrustItem { path: shown, agents: agents.clone(), effects });
+            }
+        }
+    }
+    ProjectConfig { hash: scan.hasher.finalize().to_string(), items }
+}
+
+#[derive(Default)]
+struct Scan {
+    hasher: blake3::Hasher,
+    entries: usize,
+    bytes: u64,
+}
+
+impl Scan {
+    fn item(&mut self, base: &Path, path: &str, shown: &str) -> Vec<String> {
+        let root = base.join(path);
+        if !root.exists() {
+            return Vec::new();
+        }
+        let mut effects = Effects::default();
+        let mut seen = HashSet::new();
+        let mut waiting = vec![root.clone()];
+        while let Some(path) = waiting.pop().filter(|_| !self.is_spent()) {
+            let name = path.strip_prefix(base).unwrap_or(&path);
+            if path.is_dir() {
+                waiting.extend(self.entries_of(&path, &mut seen));
+            } else if let Some(content) = self.hash_file(&path, &Path::new(shown).join(name)) {
+                effects.describe(name, &content);
+            }
+        }
+        for script in effects.scripts() {
+            self.hash_file(&base.join(&script), &script);
+        }
+        if self.is_spent() {
+            // What was not read cannot be vouched for, so no earlier trust may match.
+            self.hasher.update(uuid::Uuid::new_v4().as_bytes());
+            return vec![format!("Too large to trust: over {MAX_ENTRIES} files or {} MiB", MAX_BYTES >> 20)];
+        }
+        effects.into_lines()
+    }
+
+    fn is_spent(&self) -> bool {
+        self.entries > MAX_ENTRIES || self.bytes > MAX_BYTES
+    }
+
+    /// In reverse order, and only once however many links lead to the folder.
+    fn entries_of(&mut self, folder: &Path, seen: &mut HashSet<PathBuf>) -> Vec<PathBuf> {
+        if !fs::canonicalize(folder).is_ok_and(|real| seen.insert(real)) {
+            return Vec::new();
+        }
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_ENTRIES + 1);
+        let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+        paths.retain(|path| !AGENTS_OWN.iter().any(|own| path.ends_with(own)));
+        paths.sort_unstable_by(|a, b| b.cmp(a));
+        self.entries += paths.len();
+        paths
+    }
+
+    /// Returns the text of a regular file, or an empty one if it is too large to describe. Pipes and devices are
+    /// never opened.
+    fn hash_file(&mut self, path: &Path, name: &Path) -> Option<String> {
+        let length = fs::metadata(path).ok().filter(fs::Metadata::is_file)?.len();
+        self.bytes = self.bytes.saturating_add(length);
+        let mut file = File::open(path).ok().filter(|_| !self.is_spent())?.take(length);
+        self.hasher.update(name.as_os_str().as_encoded_bytes()).update(&[0]).update(&length.to_le_bytes());
+        let mut content = Vec::new();
+        if length <= MAX_DESCRIBED_BYTES {
+            file.read_to_end(&mut content).ok()?;
+        }
+        self.hasher.update(&content).update_reader(file).ok()?;
+        Some(String::from_utf8_lossy(&content).into_owned())
+    }
+}
