@@ -60,5 +60,6 @@ pub(crate) fn names_key(sign_in: &SignIn, keys: &[impl AsRef<str>]) -> bool {
 }
 
 pub(super) fn signed_out(profile: &Profile) -> Failure {
-    Failure::new(FailureCode::SignedOut, format!("{} is not signed in.", profile.name), &profile.sign_in_hint)
+    let hint = format!("Sign in from a terminal, then try again: {}", profile.sign_in_hint);
+    Failure::new(FailureCode::SignedOut, format!("{} is not signed in.", profile.name), hint)
 }
