@@ -27,12 +27,31 @@ pub struct StreamEvent {
     pub event: Event,
 }
 
+impl StreamEvent {
+    /// Joins `next` to this event if both are deltas of the same stream, and says whether it did.
+    pub fn absorb(&mut self, next: &Self) -> bool {
+        if self.turn_id != next.turn_id {
+            return false;
+        }
+        match (&mut self.event, &next.event) {
+            (Event::TextDelta { text }, Event::TextDelta { text: more })
+            | (Event::ThinkingDelta { text }, Event::ThinkingDelta { text: more }) => text.push_str(more),
+            _ => return false,
+        }
+        self.seq = next.seq;
+        true
+    }
+}
+
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum Event {
     RunStart {
         prompt: String,
+        /// Line comments and notes of what was reverted, which went with the prompt.
+        #[ts(optional)]
+        attached: Option<String>,
         mode: Mode,
         agents: Vec<AgentChoice>,
     },

@@ -1,3 +1,5 @@
+use std::fmt;
+use std::iter::Sum;
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
@@ -31,6 +33,14 @@ pub enum ApprovalLevel {
 pub struct AgentChoice {
     pub agent: AgentId,
     pub model: Option<String>,
+}
+
+impl fmt::Display for AgentChoice {
+    /// As on the command line: `claude` or `claude:opus`.
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.agent)?;
+        self.model.iter().try_for_each(|model| write!(formatter, ":{model}"))
+    }
 }
 
 #[skip_serializing_none]
@@ -106,6 +116,14 @@ pub struct Usage {
     pub cost_usd: Option<f64>,
     pub context_used: Option<u64>,
     pub context_size: Option<u64>,
+}
+
+impl Sum for Usage {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let mut total = Self::default();
+        parts.for_each(|part| total += part);
+        total
+    }
 }
 
 impl AddAssign for Usage {

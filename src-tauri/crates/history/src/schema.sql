@@ -1,0 +1,69 @@
+CREATE TABLE projects (
+    id             TEXT PRIMARY KEY,
+    path           TEXT NOT NULL UNIQUE,
+    opened_at      INTEGER NOT NULL,
+    last_agents    TEXT NOT NULL DEFAULT '[]',
+    last_reviewers TEXT NOT NULL DEFAULT '[]',
+    trusted_hash   TEXT
+);
+
+CREATE TABLE threads (
+    id         TEXT PRIMARY KEY,
+    project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+    title      TEXT NOT NULL,
+    updated_at INTEGER NOT NULL,
+    last_seq   INTEGER NOT NULL DEFAULT 0,
+    mode       TEXT NOT NULL,
+    agents     TEXT NOT NULL,
+    approve    TEXT NOT NULL,
+    usage      TEXT NOT NULL DEFAULT '{}'
+);
+CREATE INDEX threads_by_project ON threads (project_id, updated_at);
+
+CREATE TABLE runs (
+    id         TEXT PRIMARY KEY,
+    thread_id  TEXT NOT NULL REFERENCES threads ON DELETE CASCADE,
+    first_seq  INTEGER NOT NULL,
+    -- Its `done` event is not stored yet.
+    open       INTEGER NOT NULL DEFAULT 1,
+    -- The run that the user went back to, which hides this one until a redo.
+    rewound_to TEXT
+);
+CREATE UNIQUE INDEX runs_by_thread ON runs (thread_id, first_seq);
+CREATE INDEX open_runs ON runs (thread_id) WHERE open;
+
+-- A row holds the events of one write, as a JSON array.
+CREATE TABLE event_batches (
+    run_id   TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    last_seq INTEGER NOT NULL,
+    events   TEXT NOT NULL,
+    PRIMARY KEY (run_id, last_seq)
+);
+
+CREATE TABLE sessions (
+    thread_id  TEXT NOT NULL REFERENCES threads ON DELETE CASCADE,
+    seat       TEXT NOT NULL,
+    session_id TEXT NOT NULL,
+    seen_seq   INTEGER NOT NULL,
+    PRIMARY KEY (thread_id, seat)
+);
+
+CREATE TABLE grants (
+    thread_id TEXT NOT NULL REFERENCES threads ON DELETE CASCADE,
+    action    TEXT NOT NULL,
+    PRIMARY KEY (thread_id, action)
+);
+
+-- The state of a review, as each run left it.
+CREATE TABLE reviews (
+    run_id TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    state  TEXT NOT NULL
+);
+
+-- The draft of a new thread has an empty thread_id.
+CREATE TABLE drafts (
+    project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+    thread_id  TEXT NOT NULL,
+    text       TEXT NOT NULL,
+    PRIMARY KEY (project_id, thread_id)
+);

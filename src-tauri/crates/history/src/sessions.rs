@@ -1,0 +1,39 @@
+use rusqlite::{OptionalExtension, params};
+use tercet_protocol::Failure;
+
+use crate::History;
+use crate::columns::unsigned;
+
+/// An agent's own session behind one seat of a thread, such as "claude" or a review's second reviewer.
+#[derive(Debug, Clone, PartialEq)]
+pub struct SessionRecord {
+    pub id: String,
+    /// The first event of the latest run that the session took part in.
+    pub seen_seq: u64,
+}
+
+impl History {
+    pub fn session(&self, thread: &str, seat: &str) -> Result<Option<SessionRecord>, Failure> {
+        self.read(|db| {
+            db.prepare_cached("SELECT * FROM sessions WHERE thread_id = ? AND seat = ?")?
+                .query_row([thread, seat], |row| {
+                    Ok(SessionRecord { id: row.get("session_id")?, seen_seq: unsigned(row, "seen_seq")? })
+                })
+                .optional()
+        })
+    }
+
+    pub fn save_session(&self, thread: &str, seat: &str, session: &SessionRecord) -> Result<(), Failure> {
+        self.write(|db| {
+            db.prepare_cached("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?)")?
+                .execute(params![thread, seat, session.id, session.seen_seq.cast_signed()])
+                .map(drop)
+        })
+    }
+
+    /// Has every seat whose name starts with `prefix` begin a new session.
+    pub fn forget_sessions(&self, thread: &str, prefix: &str) -> Result<(), Failure> {
+        let sql = "DELETE FROM sessions WHERE thread_id = ?1 AND substr(seat, 1, length(?2)) = ?2";
+        self.write(|db| db.execute(sql, [thread, prefix]).map(drop))
+    }
+}

@@ -1,0 +1,587 @@
+// Generated from the tercet-protocol crate. Do not edit.
+
+/**
+ * What a tool call does, in the same words for every agent.
+ */
+export type Action = { kind: ToolKind, 
+/**
+ * One line for people: a search pattern, a URL, a sub-agent's task.
+ */
+title: string, 
+/**
+ * The exact command line.
+ */
+command?: string, 
+/**
+ * Where the command runs.
+ */
+cwd?: string, 
+/**
+ * Every file that is read or written, absolute or relative to the project.
+ */
+paths: Array<string>, edits: Array<FileEdit>, };
+
+export type AgentChoice = { agent: string, model?: string, };
+
+/**
+ * Options for one agent. An absent one is inherited, and in the end left to the agent.
+ */
+export type AgentOptions = { model?: string, effort?: string, thinkingBudget?: number, system?: string, systemFile?: string, mcpServers?: { [key in string]: McpServer }, allowedTools?: Array<string>, deniedTools?: Array<string>, extraDirs?: Array<string>, env?: { [key in string]: string }, 
+/**
+ * Split as a shell would, and never given to one.
+ */
+cliFlags?: string, 
+/**
+ * A JSON Schema file that the answer must satisfy.
+ */
+outputSchema?: string, maxTurns?: number, maxBudgetUsd?: number, timeoutSecs?: number, idleTimeoutSecs?: number, maxToolFailures?: number, };
+
+export type AgentSettings = { 
+/**
+ * On when absent.
+ */
+enabled?: boolean, 
+/**
+ * The program to run, in place of the one that Tercet finds.
+ */
+path?: string, options?: AgentOptions, };
+
+/**
+ * What Tercet knows of one agent on this machine.
+ */
+export type AgentStatus = { id: string, 
+/**
+ * "Claude Code".
+ */
+name: string, 
+/**
+ * "Claude".
+ */
+shortName: string, enabled: boolean, custom: boolean, 
+/**
+ * Absent when the agent is not installed.
+ */
+path?: string, 
+/**
+ * Absent until the agent has been asked.
+ */
+version?: string, 
+/**
+ * The version that Tercet needs, when the installed one is older.
+ */
+needsVersion?: string, signIn: SignIn, 
+/**
+ * A command to copy, or an address to visit.
+ */
+installHint: string, signInHint: string, 
+/**
+ * How Ask is enforced, in words, or why the agent is not offered for it.
+ */
+readOnly: ReadOnlyHold, options: Array<OptionName>, 
+/**
+ * As last listed by the agent.
+ */
+models: Array<Model>, };
+
+export type ApprovalLevel = "ask" | "edits" | "all";
+
+export type ChangeKind = "added" | "modified" | "deleted" | "renamed";
+
+/**
+ * Which changes to show.
+ */
+export type ChangeScope = { "type": "turn", turnId: string, } | { "type": "thread", threadId: string, } | { "type": "uncommitted" };
+
+export type ChangeSummary = { files: Array<FileChange>, 
+/**
+ * What changed but cannot be restored, a sentence each.
+ */
+unrestorable: Array<string>, };
+
+/**
+ * All that the Changes pane needs but the lines.
+ */
+export type Changes = { summary: ChangeSummary, 
+/**
+ * The thread's writing turns, oldest first.
+ */
+turns: Array<WritingTurn>, comments: Array<LineComment>, 
+/**
+ * The agent is still working on these changes.
+ */
+live: boolean, 
+/**
+ * How many files hold uncommitted edits of the user's own. Absent outside git.
+ */
+ownEdits?: number, 
+/**
+ * What Redo would put back.
+ */
+redo?: string, };
+
+export type CommitPlan = { 
+/**
+ * What would be committed.
+ */
+files: Array<FileChange>, 
+/**
+ * What would not, a sentence each.
+ */
+leftOut: Array<string>, message: string, };
+
+export type ContentKind = "text" | "binary" | "image" | "symlink" | "folder" | "not_captured";
+
+/**
+ * Any agent that speaks the Agent Client Protocol.
+ */
+export type CustomAgent = { id: string, name: string, command: string, args: Array<string>, env: { [key in string]: string }, 
+/**
+ * Added in Ask, to make the agent read-only.
+ */
+readOnlyArgs: Array<string>, };
+
+export type Decision = { "type": "allow" } | { "type": "allow_in_thread" } | { "type": "deny", reason?: string, };
+
+export type DiffLine = { kind: LineKind, 
+/**
+ * Without its line ending.
+ */
+text: string, 
+/**
+ * The changed words, as ranges of UTF-16 units.
+ */
+marks?: Array<[number, number]>, 
+/**
+ * The file ends here with no newline.
+ */
+noNewline?: boolean, };
+
+export type ExportFormat = "markdown" | "json" | "sarif";
+
+/**
+ * What went wrong, and what to do about it.
+ */
+export type Failure = { code: FailureCode, 
+/**
+ * The cause, as a sentence.
+ */
+message: string, 
+/**
+ * The next step, as a sentence.
+ */
+hint: string, 
+/**
+ * Raw evidence, such as the tail of an agent's standard error.
+ */
+detail?: string, 
+/**
+ * When a limit is lifted.
+ */
+resetsAt?: number, };
+
+export type FailureCode = "bad_input" | "unknown_agent" | "agent_disabled" | "not_installed" | "too_old" | "unsupported" | "needs_trust" | "needs_consent" | "signed_out" | "key_refused" | "rate_limited" | "overloaded" | "unreachable" | "context_full" | "session_lost" | "crashed" | "agent" | "limit" | "interrupted" | "busy" | "checkpoint" | "git" | "storage";
+
+export type FileChange = { 
+/**
+ * Relative to the project, with forward slashes. It also names the file in requests.
+ */
+path: string, renamedFrom?: string, kind: ChangeKind, content: ContentKind, added: number, removed: number, 
+/**
+ * Permission bits in octal, when they differ.
+ */
+modeChange?: [string, string], 
+/**
+ * By the rules at the turn's start. Never goes into a prompt or an export.
+ */
+ignored: boolean, 
+/**
+ * Generated or huge, so it starts folded.
+ */
+bulky: boolean, 
+/**
+ * No tool call explains it.
+ */
+mayBeYours: boolean, state: KeepState, };
+
+export type FileDiff = { path: string, hunks: Array<Hunk>, 
+/**
+ * The length of the new text, for expanding context.
+ */
+newLineCount: number, 
+/**
+ * `data:` addresses of an image before and after.
+ */
+oldImage?: string, newImage?: string, 
+/**
+ * Such as "Not UTF-8" or "Line endings changed from LF to CRLF".
+ */
+notes: Array<string>, };
+
+export type FileEdit = { path: string, 
+/**
+ * Hunks in unified format, with no file header.
+ */
+diff: string, created: boolean, added: number, removed: number, };
+
+export type Finding = { id: number, title: string, severity: FindingSeverity, file?: string, line?: number, 
+/**
+ * The file or the line does not exist.
+ */
+misplaced: boolean, status: FindingStatus, 
+/**
+ * The reviewers that raised it or agree.
+ */
+backers: Array<number>, exchange: Array<Remark>, };
+
+export type FindingAction = { "type": "dismiss" } | { "type": "reopen" } | { "type": "reply", text: string, };
+
+export type FindingSeverity = "low" | "medium" | "high";
+
+export type FindingStatus = "open" | "fixed" | "verified" | "disputed" | "withdrawn" | "unresolved" | "dismissed";
+
+export type Hunk = { 
+/**
+ * Stable within its scope and file, whatever the whitespace switch says.
+ */
+id: number, 
+/**
+ * The line that opens the enclosing function or section.
+ */
+heading: string, oldStart: number, newStart: number, lines: Array<DiffLine>, state: KeepState, };
+
+export type KeepState = "undecided" | "kept" | "reverted" | "mixed" | "committed";
+
+/**
+ * A remark that goes to the agent with the thread's next message.
+ */
+export type LineComment = { 
+/**
+ * Chosen by the caller. Saving the same id again edits the comment.
+ */
+id: string, path: string, firstLine: number, lastLine: number, 
+/**
+ * The lines are numbered as in the old text.
+ */
+oldSide: boolean, quote: string, text: string, };
+
+export type LineKind = "context" | "added" | "removed";
+
+/**
+ * An entry of the usual `mcpServers` JSON.
+ */
+export type McpServer = { command: string, args: Array<string>, env: { [key in string]: string }, } | { url: string, headers: { [key in string]: string }, };
+
+export type Mode = "ask" | "fix" | "review";
+
+export type Model = { id: string, name: string, efforts: Array<string>, };
+
+/**
+ * The fields of `AgentOptions` that only some agents have.
+ */
+export type OptionName = "model" | "effort" | "thinkingBudget" | "mcpServers" | "allowedTools" | "deniedTools" | "extraDirs" | "maxTurns" | "maxBudgetUsd";
+
+export type Outcome = "finished" | "cancelled" | "timed_out" | "failed";
+
+/**
+ * An agent's request to use a tool.
+ */
+export type Permission = { toolId?: string, toolName: string, args: unknown, action: Action, 
+/**
+ * The agent's own sandbox confines this command to the project.
+ */
+confined: boolean, 
+/**
+ * An MCP tool whose server declares it read-only.
+ */
+declaredReadOnly: boolean, };
+
+export type PlanStep = { text: string, status: StepStatus, };
+
+export type ProjectInfo = { path: string, name: string, branch?: string, isGit: boolean, 
+/**
+ * Who gets a message that names no agent.
+ */
+lastAgents: Array<AgentChoice>, lastReviewers: Array<AgentChoice>, };
+
+export type ProjectSettings = { 
+/**
+ * Laid over each agent's global options.
+ */
+agents: { [key in string]: AgentOptions }, testCommand?: string, checkpointBudgetMb?: number, };
+
+export type ProjectSummary = { path: string, name: string, openedAt: number, exists: boolean, };
+
+export type Question = { text: string, multiple: boolean, options: Array<QuestionOption>, };
+
+export type QuestionOption = { label: string, description?: string, };
+
+export type Quota = { usedPercent: number, resetsAt?: number, };
+
+export type ReadOnlyHold = { "type": "held", byAgent: boolean, bySystem: boolean, } | { "type": "not_held", reason: string, };
+
+export type Remark = { by: Speaker, round: number, stance: Stance, 
+/**
+ * A raised finding's title, in its author's wording.
+ */
+title?: string, text: string, fix?: string, };
+
+/**
+ * The reply to each request, by the request's `type`.
+ */
+export type Replies = { "project": ProjectInfo } | { "threads": Array<ThreadSummary> } | { "thread": ThreadPage } | { "delete_thread": null } | { "draft": string } | { "save_draft": null } | { "warm": null } | { "decide": null } | { "answer": null } | { "stop_turn": null } | { "refresh_models": Array<Model> } | { "parse_mcp_servers": { [key in string]: McpServer } } | { "trust": Trust } | { "set_trust": Trust } | { "prepare_checkpoints": null } | { "changes": Changes } | { "diffs": Array<FileDiff> } | { "lines": Array<string> } | { "keep": null } | { "preview_undo": UndoPlan } | { "undo": UndoPlan } | { "save_comment": null } | { "delete_comment": null } | { "preview_commit": CommitPlan } | { "draft_commit_message": string } | { "commit": string } | { "run_tests": TestResult } | { "stop_tests": null } | { "open_in_editor": null } | { "bases": Array<string> } | { "preview_scope": ScopePreview } | { "review": Review | null } | { "act_on_finding": null } | { "interject": null } | { "export_review": string };
+
+/**
+ * What a project's window may ask of the engine, besides starting and cancelling runs.
+ */
+export type Request = { "type": "project", } | { "type": "threads", } | { "type": "thread", threadId: string, before?: number, } | { "type": "delete_thread", threadId: string, } | { "type": "draft", threadId?: string, } | { "type": "save_draft", threadId?: string, text: string, } | { "type": "warm", options: RunOptions, } | { "type": "decide", requestId: string, decision: Decision, } | { "type": "answer", requestId: string, answers?: Array<Array<string>>, } | { "type": "stop_turn", turnId: string, } | { "type": "refresh_models", agent: string, } | { "type": "parse_mcp_servers", text: string, } | { "type": "trust", } | { "type": "set_trust", hash?: string, } | { "type": "prepare_checkpoints", consent: boolean, } | { "type": "changes", threadId: string, scope: ChangeScope, } | { "type": "diffs", scope: ChangeScope, paths: Array<string>, ignoreWhitespace: boolean, } | { "type": "lines", scope?: ChangeScope, path: string, first: number, last: number, } | { "type": "keep", scope: ChangeScope, path: string, hunk?: number, kept: boolean, } | { "type": "preview_undo", target: UndoTarget, } | { "type": "undo", target: UndoTarget, skip: Array<string>, } | { "type": "save_comment", threadId: string, comment: LineComment, } | { "type": "delete_comment", threadId: string, id: string, } | { "type": "preview_commit", threadId: string, } | { "type": "draft_commit_message", threadId: string, } | { "type": "commit", threadId: string, message: string, skip: Array<string>, } | { "type": "run_tests", } | { "type": "stop_tests", } | { "type": "open_in_editor", path: string, line?: number, } | { "type": "bases", } | { "type": "preview_scope", scope: ReviewScope, } | { "type": "review", threadId: string, } | { "type": "act_on_finding", threadId: string, finding: number, action: FindingAction, } | { "type": "interject", threadId: string, text: string, } | { "type": "export_review", threadId: string, format: ExportFormat, };
+
+export type Review = { scope: ReviewScope, label: string, reviewers: Array<Reviewer>, author?: AgentChoice, round: number, maxRounds: number, maxTokens?: number, 
+/**
+ * Most severe first.
+ */
+findings: Array<Finding>, 
+/**
+ * Absent while the review is running.
+ */
+verdict?: ReviewVerdict, 
+/**
+ * Why it ended, as a sentence.
+ */
+ending?: string, usage: Array<RoundUsage>, };
+
+export type ReviewOptions = { scope: ReviewScope, author?: AgentChoice, rounds?: number, maxTokens?: number, maxCostUsd?: number, 
+/**
+ * Findings below this do not force another round. Medium when absent.
+ */
+floor?: FindingSeverity, 
+/**
+ * Carries on the thread's review, in place of starting one.
+ */
+step?: ReviewStep, };
+
+export type ReviewScope = { "type": "uncommitted" } | { "type": "branch", base: string, } | { "type": "commit", commit: string, } | { "type": "turn", turnId: string, } | { "type": "paths", paths: Array<string>, };
+
+export type ReviewStep = { "type": "retry" } | { "type": "swap", reviewer: number, with: AgentChoice, } | { "type": "drop", reviewer: number, } | { "type": "fix", findings: Array<number>, } | { "type": "recheck" };
+
+export type ReviewVerdict = "clean" | "findings" | "incomplete";
+
+export type Reviewer = { choice: AgentChoice, dropped: boolean, 
+/**
+ * Why it gave no word in the latest round.
+ */
+failure?: Failure, };
+
+export type Role = "ask" | "fix" | "reviewer" | "author";
+
+export type RoundUsage = { round: number, by: Speaker, usage: Usage, durationMs: number, };
+
+export type RunOptions = { mode: Mode, prompt: string, 
+/**
+ * In Review, the reviewers. Empty means those last used.
+ */
+agents: Array<AgentChoice>, 
+/**
+ * The thread that `resume_run` continues. Absent means the latest.
+ */
+threadId?: string, 
+/**
+ * Absent means the thread's level.
+ */
+approve?: ApprovalLevel, 
+/**
+ * A session of the agent's own to continue.
+ */
+sessionId?: string, 
+/**
+ * Laid over the settings, for this run.
+ */
+options?: AgentOptions, review?: ReviewOptions, };
+
+export type RunResult = { success: boolean, outcome: Outcome, 
+/**
+ * The final answer.
+ */
+text: string, threadId: string, sessionId?: string, costUsd?: number, stats: Stats, changedFiles: Array<FileChange>, error?: Failure, 
+/**
+ * The answer, checked against the run's output schema.
+ */
+structuredOutput?: unknown, review?: ReviewVerdict, };
+
+export type RunStarted = { threadId: string, runId: string, };
+
+export type ScopePreview = { 
+/**
+ * Such as "retry-backoff against main".
+ */
+label: string, files: Array<FileChange>, 
+/**
+ * Ignored files and likely secrets, a sentence each.
+ */
+heldBack: Array<string>, 
+/**
+ * Why an author cannot work on this scope.
+ */
+noAuthor?: string, };
+
+/**
+ * The settings file. Each field is one key of the store.
+ */
+export type Settings = { agents: { [key in string]: AgentSettings }, customAgents: Array<CustomAgent>, 
+/**
+ * By the project's full path.
+ */
+projects: { [key in string]: ProjectSettings }, 
+/**
+ * A command line in which `{file}` and `{line}` are filled in.
+ */
+editor?: string, };
+
+export type Severity = "info" | "warning" | "error";
+
+export type SignIn = { "type": "unknown" } | { "type": "signed_out" } | { "type": "signed_in", 
+/**
+ * Which credential pays, such as "Subscription" or "API key (ANTHROPIC_API_KEY)".
+ */
+credential: string, };
+
+export type Speaker = { "type": "reviewer", index: number, } | { "type": "author" } | { "type": "user" };
+
+export type Stance = "raise" | "agree" | "fix" | "rebut" | "verify" | "concede" | "hold" | "reply";
+
+export type Stats = { tokens?: Tokens, durationMs: number, toolCalls: number, };
+
+export type StepStatus = "pending" | "in_progress" | "completed";
+
+/**
+ * One step of a run.
+ */
+export type StreamEvent = { 
+/**
+ * Counts from 1 in each thread, with no gaps. Stored deltas are joined, and keep the last one's number.
+ */
+seq: number, threadId: string, runId: string, 
+/**
+ * Absent for events of the run as a whole.
+ */
+turnId?: string, 
+/**
+ * The turn's agent, or else the run's first.
+ */
+agent: string, at: number, } & ({ "type": "run_start", prompt: string, 
+/**
+ * Line comments and notes of what was reverted, which went with the prompt.
+ */
+attached?: string, mode: Mode, agents: Array<AgentChoice>, } | { "type": "turn_start", role: Role, group: number, model?: string, } | { "type": "status", text: string, } | { "type": "checkpoint" } | { "type": "text_delta", text: string, } | { "type": "thinking_delta", text: string, } | { "type": "retract", text: string, thinking: string, } | { "type": "tool_start", toolId: string, toolName: string, args: unknown, action: Action, 
+/**
+ * The sub-agent call that this one belongs to.
+ */
+parentId?: string, } | { "type": "tool_output", toolId: string, text: string, } | { "type": "tool_end", toolId: string, success: boolean, output: string, error?: string, exitCode?: number, } | { "type": "blocked", toolId?: string, what: string, } | { "type": "approval", requestId: string, permission: Permission, 
+/**
+ * Why this asks although the level would let it through.
+ */
+caution?: string, } | { "type": "approval_end", requestId: string, decision?: Decision, } | { "type": "question", requestId: string, questions: Array<Question>, } | { "type": "question_end", requestId: string, answers?: Array<Array<string>>, } | { "type": "plan", steps: Array<PlanStep>, } | { "type": "usage", usage: Usage, } | { "type": "quota", quota: Quota, } | { "type": "changes", summary: ChangeSummary, } | { "type": "round", round: number, 
+/**
+ * Such as "7 files, +212 −31".
+ */
+note: string, } | { "type": "error", message: string, severity: Severity, } | { "type": "raw", line: string, } | { "type": "turn_end", outcome: Outcome, usage: Usage, durationMs: number, error?: Failure, } | { "type": "done", result: RunResult, });
+
+export type TestResult = { command: string, success: boolean, exitCode?: number, durationMs: number, 
+/**
+ * The end of the output.
+ */
+output: string, 
+/**
+ * A message that hands the failure to an agent.
+ */
+prompt?: string, };
+
+/**
+ * Whole runs of a thread, oldest first.
+ */
+export type ThreadPage = { thread: ThreadSummary, events: Array<StreamEvent>, 
+/**
+ * Pass this as `before` to get earlier runs. Absent at the start of the thread.
+ */
+earlier?: number, 
+/**
+ * Turns whose changes are all undone.
+ */
+undoneTurns: Array<string>, };
+
+export type ThreadState = "idle" | "working" | "needs_you" | "working_elsewhere";
+
+export type ThreadSummary = { id: string, title: string, updatedAt: number, state: ThreadState, 
+/**
+ * Of the latest run.
+ */
+mode: Mode, agents: Array<AgentChoice>, approve: ApprovalLevel, usage: Usage, };
+
+/**
+ * Token counts that do not overlap, so that they add up.
+ */
+export type Tokens = { 
+/**
+ * Input that was neither read from a cache nor written to one.
+ */
+input: number, cacheRead: number, cacheWrite: number, 
+/**
+ * With reasoning.
+ */
+output: number, };
+
+export type ToolKind = "read" | "search" | "edit" | "command" | "fetch" | "mcp" | "sub_agent" | "think" | "switch_mode" | "other";
+
+/**
+ * The agent configuration in a folder, which stays off until the user trusts it.
+ */
+export type Trust = { state: TrustState, 
+/**
+ * Identifies exactly this configuration.
+ */
+hash: string, items: Array<TrustItem>, };
+
+export type TrustItem = { 
+/**
+ * Relative to the project.
+ */
+path: string, agents: Array<string>, 
+/**
+ * What it would start or change, such as "Hook: ./check.sh".
+ */
+effects: Array<string>, };
+
+export type TrustState = "nothing_to_trust" | "untrusted" | "changed" | "trusted";
+
+export type UndoEffect = "restore" | "recreate" | "delete" | "merge" | "conflict";
+
+/**
+ * What an undo will do, or did.
+ */
+export type UndoPlan = { steps: Array<UndoStep>, unrestorable: Array<string>, 
+/**
+ * How many of the user's messages leave the conversation, or return to it.
+ */
+messages: number, };
+
+export type UndoStep = { path: string, effect: UndoEffect, ignored: boolean, mayBeYours: boolean, 
+/**
+ * For a conflict: why, and the overlapping lines between markers where there are any.
+ */
+conflict?: string, };
+
+/**
+ * What to take back, or to put back again.
+ */
+export type UndoTarget = { "type": "revert", scope: ChangeScope, path?: string, hunk?: number, } | { "type": "restore", scope: ChangeScope, path?: string, hunk?: number, } | { "type": "run", runId: string, } | { "type": "rewind", runId: string, files: boolean, conversation: boolean, } | { "type": "redo" };
+
+/**
+ * What a window is told, in batches. All but `event` name something to fetch again.
+ */
+export type Update = { "type": "event", event: StreamEvent, } | { "type": "threads" } | { "type": "agents" } | { "type": "settings" } | { "type": "changes", threadId: string, } | { "type": "review", threadId: string, } | { "type": "test_output", text: string, } | { "type": "snapshot", files: number, bytes: number, done: boolean, } | { "type": "notice", message: string, };
+
+/**
+ * What was spent. An absent figure is unknown, not zero.
+ */
+export type Usage = { tokens?: Tokens, costUsd?: number, contextUsed?: number, contextSize?: number, };
+
+export type WritingTurn = { turnId: string, agent: string, files: number, undone: boolean, };
