@@ -1,6 +1,7 @@
 //! A throw-away machine for one test.
 
 mod accounts;
+mod debate;
 mod mcp;
 mod processes;
 mod project;
@@ -17,6 +18,7 @@ use tempfile::TempDir;
 
 pub use self::processes::Process;
 use crate::model::Model;
+use crate::service::Service;
 use crate::{Cli, Request, Step, When, wait_for};
 
 /// A home, a project folder and a scripted model, with all five CLIs on offer and signed in to that model.
@@ -26,7 +28,7 @@ pub struct World {
     root: TempDir,
     model: Model,
     variables: Mutex<BTreeMap<String, OsString>>,
-    http_mcp: OnceLock<mcp::HttpServer>,
+    http_mcp: OnceLock<Service>,
 }
 
 impl Default for World {
