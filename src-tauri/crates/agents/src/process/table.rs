@@ -9,7 +9,7 @@ use super::{Force, Member};
 /// With an empty `marker`, no process's variables are looked at.
 pub(super) fn list(marker: &str) -> Vec<Member> {
     let variables = if marker.is_empty() { UpdateKind::Never } else { UpdateKind::Always };
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else { return Vec::new() };
     let details = ProcessRefreshKind::nothing().with_environ(variables);
     system.refresh_processes_specifics(ProcessesToUpdate::All, true, details);
     let alive = system.processes().values().filter(|process| process.status() != ProcessStatus::Zombie);
@@ -32,7 +32,7 @@ pub(super) fn input_pipe(_pid: u32) -> Option<PathBuf> {
 
 pub(super) fn signal(pid: u32, force: Force) {
     let pid = Pid::from_u32(pid);
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else { return };
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, ProcessRefreshKind::nothing());
     if let Some(process) = system.process(pid) {
         process.kill_with(if force == Force::Kill { Signal::Kill } else { Signal::Term });
