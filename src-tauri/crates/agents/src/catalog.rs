@@ -1,8 +1,15 @@
 use tercet_protocol::CustomAgent;
 
-use crate::{Agent, claude};
+use crate::{Agent, acp, claude};
 
 /// Every agent that Tercet knows, in the order in which a default is chosen.
-pub fn catalog(_custom: &[CustomAgent]) -> Vec<Agent> {
-    vec![claude::agent()]
+pub fn catalog(custom: &[CustomAgent]) -> Vec<Agent> {
+    let mut agents = vec![claude::agent()];
+    agents.extend(acp::builtin());
+    for entry in custom {
+        if agents.iter().all(|agent| agent.profile().id != entry.id) {
+            agents.push(acp::custom(entry));
+        }
+    }
+    agents
 }

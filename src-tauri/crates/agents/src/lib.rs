@@ -10,6 +10,8 @@ mod discovery;
 mod driver;
 mod edits;
 mod environment;
+mod flags;
+mod instructions;
 mod process;
 mod rpc;
 mod sandbox;

@@ -1,0 +1,141 @@
+//! What a recipe works on: the command line, and what is left to ask for over the protocol.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::de::DeserializeOwned;
+use tercet_protocol::{Failure, FailureCode, McpServer};
+
+use crate::adapter::Purpose;
+use crate::{Access, Environment, Profile, SessionConfig};
+
+const MAX_SETTINGS_BYTES: u64 = 4 << 20;
+
+/// A recipe takes out what it can say on the command line.
+#[derive(Default)]
+pub struct Wishes {
+    pub folder: PathBuf,
+    pub read_only: bool,
+    pub resume: Option<String>,
+    pub mode: Option<&'static str>,
+    pub model: Option<String>,
+    pub effort: Option<String>,
+    pub mcp_servers: BTreeMap<String, McpServer>,
+    /// Sent ahead of the process's first prompt.
+    pub instructions: Vec<String>,
+    /// Who pays, if the agent proves to be signed in.
+    pub credential: Option<String>,
+    pub notices: Vec<String>,
+}
+
+pub struct Setup<'a> {
+    pub profile: &'a Profile,
+    pub config: &'a SessionConfig,
+    pub scratch: &'a Path,
+    pub args: Vec<OsString>,
+    pub environment: Environment,
+    pub state_paths: Vec<PathBuf>,
+    pub hidden_paths: Vec<PathBuf>,
+    pub wishes: Wishes,
+}
+
+impl<'a> Setup<'a> {
+    pub fn new(profile: &'a Profile, config: &'a SessionConfig, purpose: Purpose, scratch: &'a Path) -> Self {
+        let read_only = config.access == Access::ReadOnly;
+        let mut wishes = Wishes { folder: config.folder.clone(), read_only, ..Wishes::default() };
+        if purpose == Purpose::Turns {
+            let options = &config.options;
+            wishes.resume = config.resume.clone();
+            wishes.model = options.model.clone();
+            wishes.effort = options.effort.clone();
+            wishes.mcp_servers = options.mcp_servers.clone().unwrap_or_default();
+            wishes.instructions.extend(options.system.iter().map(|text| format!("Standing instructions:\n\n{text}")));
+        }
+        let environment = config.environment.clone();
+        let (args, state_paths, hidden_paths) = Default::default();
+        Self { profile, config, scratch, args, environment, state_paths, hidden_paths, wishes }
+    }
+
+    pub fn args(&mut self, args: impl IntoIterator<Item = impl Into<OsString>>) {
+        self.args.extend(args.into_iter().map(Into::into));
+    }
+
+    /// In one word, so that no value can be read as a flag.
+    pub fn flag(&mut self, name: &str, value: impl Into<OsString>) {
+        self.args.push(OsString::from_iter([name.into(), "=".into(), value.into()]));
+    }
+
+    pub fn denied_tools(&self) -> &'a [String] {
+        self.config.options.denied_tools.as_deref().unwrap_or_default()
+    }
+
+    pub fn extra_dirs(&self) -> Vec<PathBuf> {
+        self.config.options.extra_dirs.iter().flatten().map(|dir| self.config.folder.join(dir)).collect()
+    }
+
+    /// The folder that `variable` names, or else `default` in the user's home.
+    pub fn user_folder(&self, variable: &str, default: &str) -> PathBuf {
+        self.environment.get(variable).map_or_else(|| self.home().join(default), PathBuf::from)
+    }
+
+    pub fn home(&self) -> PathBuf {
+        self.environment.home().unwrap_or_else(|| self.scratch.to_owned())
+    }
+
+    /// For an agent that has no flag to ignore the folder's configuration.
+    pub fn hide_untrusted_config(&mut self) {
+        for folder in self.project_folders().into_iter().filter(|_| !self.config.trusted) {
+            self.hidden_paths.extend(self.profile.project_config.iter().map(|name| folder.join(name)));
+        }
+    }
+
+    /// Where agents look for a project's configuration: from its repository's root down to it, but never at home.
+    pub fn project_folders(&self) -> Vec<&'a Path> {
+        let (folder, home) = (&self.config.folder, dunce::canonicalize(self.home()).ok());
+        let depth = folder.ancestors().position(|parent| parent.join(".git").exists()).unwrap_or(0);
+        let mut folders: Vec<_> = folder.ancestors().take(depth + 1).collect();
+        folders.retain(|&folder| Some(folder) != home.as_deref());
+        folders.reverse();
+        folders
+    }
+
+    pub fn write(&self, name: &str, contents: &str) -> Result<PathBuf, Failure> {
+        let path = self.scratch.join(name);
+        fs::write(&path, contents).map_err(|error| self.cannot_prepare(&error))?;
+        Ok(path)
+    }
+
+    pub fn cannot_prepare(&self, error: &io::Error) -> Failure {
+        let message = format!("{}'s settings for this run could not be prepared: {error}.", self.profile.name);
+        Failure::new(FailureCode::Storage, message, "Free some space, or set TMPDIR.")
+    }
+
+    /// One of the agent's own JSON files. A missing one is empty.
+    pub fn read_settings<T: DeserializeOwned + Default>(&self, path: &Path) -> Result<T, Failure> {
+        let source = path.display().to_string();
+        match fs::metadata(path) {
+            Ok(file) if file.len() > MAX_SETTINGS_BYTES => Err(self.bad_settings(&source, "it is larger than 4 MiB")),
+            Ok(file) if file.is_file() => {
+                let text = fs::read_to_string(path).map_err(|error| self.bad_settings(&source, &error.to_string()))?;
+                self.parse_settings(&source, text)
+            }
+            _ => Ok(T::default()),
+        }
+    }
+
+    /// These agents allow comments and trailing commas.
+    pub fn parse_settings<T: DeserializeOwned + Default>(&self, source: &str, mut text: String) -> Result<T, Failure> {
+        json_strip_comments::strip(&mut text).map_err(|error| self.bad_settings(source, &error.to_string()))?;
+        match text.trim_start_matches('\u{feff}').trim_end() {
+            "" => Ok(T::default()),
+            json => serde_json::from_str(json).map_err(|error| self.bad_settings(source, &error.to_string())),
+        }
+    }
+
+    fn bad_settings(&self, source: &str, cause: &str) -> Failure {
+        let message = format!("{}'s settings in {source} cannot be read: {cause}.", self.profile.name);
+        Failure::bad_input(message, "Correct them, then try again.")
+    }
+}

@@ -1,0 +1,205 @@
+//! One prompt, from its text to the reason why it ended.
+
+use serde_json::json;
+use tercet_protocol::{Event, Failure, FailureCode, ToolKind, Usage};
+
+use super::driver::{AcpDriver, Call};
+use super::failures;
+use super::quirks::Prose;
+use super::tools::Ended;
+use super::wire::{PromptResult, ToolCall};
+use crate::driver::Outbox;
+use crate::rpc::{self, Payload};
+use crate::{TurnEnd, Update};
+
+/// More than a model says in one reply. A longer draft cannot be retracted.
+const MAX_DRAFT_BYTES: usize = 4 << 20;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Channel {
+    Text,
+    Thinking,
+}
+
+#[derive(Default)]
+pub struct Turn {
+    /// What the current model request has streamed.
+    text: String,
+    thinking: String,
+    overflowed: bool,
+    /// A chunk that is the turn's failure if it proves to be the last, and its cause.
+    possible_error: Option<(String, String)>,
+    used_tools: bool,
+    warned_of_unasked: bool,
+    /// How the turn ends, whatever the agent says.
+    pub verdict: Option<TurnEnd>,
+    /// The model service's status, in the latest failed request.
+    pub http_status: Option<u16>,
+    /// The next request is a retry.
+    pub retrying: bool,
+}
+
+impl Turn {
+    pub fn retract(&mut self, out: &mut Outbox) {
+        let (text, thinking) = (std::mem::take(&mut self.text), std::mem::take(&mut self.thinking));
+        if !std::mem::take(&mut self.overflowed) && (!text.is_empty() || !thinking.is_empty()) {
+            out.event(Event::Retract { text, thinking });
+        }
+    }
+
+    fn say(&mut self, channel: Channel, text: String, out: &mut Outbox) {
+        let draft = if channel == Channel::Text { &mut self.text } else { &mut self.thinking };
+        self.overflowed |= draft.len() + text.len() > MAX_DRAFT_BYTES;
+        if !self.overflowed {
+            draft.push_str(&text);
+        }
+        out.event(if channel == Channel::Text { Event::TextDelta { text } } else { Event::ThinkingDelta { text } });
+    }
+
+    fn go_on(&mut self, out: &mut Outbox) {
+        if let Some((chunk, _)) = self.possible_error.take() {
+            self.say(Channel::Text, chunk, out);
+        }
+    }
+}
+
+impl AcpDriver {
+    pub(super) fn begin_turn(&mut self, text: &str, out: &mut Outbox) {
+        self.turn = Some(Turn::default());
+        self.meter.turn = Usage::default();
+        let mut sections = std::mem::take(&mut self.wishes.instructions);
+        // Agents take a prompt that starts with one of these for a command.
+        let first = text.chars().find(|&c| !c.is_whitespace() && c != '\u{feff}');
+        if !sections.is_empty() || matches!(first, Some('/' | '$' | '!')) {
+            sections.push("The user's message follows.".into());
+        }
+        sections.push(text.to_owned());
+        let prompt = json!([{ "type": "text", "text": sections.join("\n\n") }]);
+        let params = json!({ "sessionId": self.session_id, "prompt": prompt });
+        out.send(self.client.request(Call::Prompt, "session/prompt", params));
+    }
+
+    pub(super) fn chunk(&mut self, channel: Channel, chunk: String, out: &mut Outbox) {
+        let Some(turn) = self.turn.as_mut().filter(|_| !chunk.is_empty()) else { return };
+        turn.go_on(out);
+        match (self.quirks.prose)(&chunk) {
+            Some(Prose::Noise) => {}
+            Some(Prose::Notice(notice)) if turn.text.is_empty() => out.event(Event::info(notice)),
+            Some(Prose::Retry(notice)) => {
+                if !self.quirks.sub_agents_speak || self.tools.sub_agent().is_none() {
+                    turn.retract(out);
+                }
+                out.event(Event::warning(notice));
+            }
+            Some(Prose::Error(cause)) => turn.possible_error = Some((chunk.clone(), cause.to_owned())),
+            Some(Prose::Notice(_)) | None => match self.quirks.sub_agents_speak.then(|| self.tools.sub_agent()) {
+                Some(Some(id)) => out.event(Event::ToolOutput { tool_id: id.clone(), text: chunk }),
+                _ => turn.say(channel, chunk, out),
+            },
+        }
+    }
+
+    pub(super) fn tool_update(&mut self, said: ToolCall, announces: bool, out: &mut Outbox) {
+        let Some(turn) = &mut self.turn else { return };
+        turn.go_on(out);
+        turn.used_tools = true;
+        turn.text.clear();
+        turn.thinking.clear();
+        turn.overflowed = false;
+        if let Some(ended) = self.tools.update(said, announces, out) {
+            self.check_effects(ended, out);
+        }
+    }
+
+    /// Reports a call with effects that never came as a request: refused by the agent's own rules, or let through.
+    fn check_effects(&mut self, Ended { id, call, ran }: Ended, out: &mut Outbox) {
+        let kind = call.action.kind;
+        if call.allowed.is_some() || call.blocked || !matches!(kind, ToolKind::Edit | ToolKind::Command) {
+            return;
+        }
+        let name = &self.profile.name;
+        match (self.wishes.read_only, ran) {
+            (true, false) => out.event(Event::Blocked { tool_id: Some(id), what: call.summary() }),
+            (true, true) if kind == ToolKind::Edit => {
+                let message = format!("{name} was read-only, yet it made an edit: {}.", call.summary());
+                let hint = "Check the project's files, and do not use this agent for Ask.";
+                self.cancel(TurnEnd::Failed(Failure::new(FailureCode::Unsupported, message, hint)), out);
+            }
+            (false, true) => {
+                if self.turn.as_mut().is_some_and(|turn| !std::mem::replace(&mut turn.warned_of_unasked, true)) {
+                    out.event(Event::warning(format!("{name} did not ask for approval of: {}", call.summary())));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn mode_changed(&mut self, mode: &str, out: &mut Outbox) {
+        let Some(wanted) = self.wishes.mode.filter(|&wanted| self.greeted && wanted != mode) else { return };
+        if self.wishes.read_only {
+            out.event(Event::Blocked { tool_id: None, what: format!("a switch to the mode \"{mode}\"") });
+        }
+        let (method, params) = self.set_mode(wanted);
+        out.send(self.client.request(Call::RestoreMode, method, params));
+    }
+
+    pub(super) fn mode_restored(&mut self, restored: bool, out: &mut Outbox) {
+        if !restored {
+            let message = format!("{} left the mode that holds it.", self.profile.name);
+            let failure = Failure::new(FailureCode::Unsupported, message, "Start a new thread.");
+            self.cancel(TurnEnd::Failed(failure), out);
+        }
+    }
+
+    pub(super) fn cancel(&mut self, verdict: TurnEnd, out: &mut Outbox) {
+        let Some(turn) = &mut self.turn else { return };
+        turn.verdict.get_or_insert(verdict);
+        out.send(rpc::notification("session/cancel", json!({ "sessionId": self.session_id })));
+        // Gemini does not end the turn while a request is open.
+        self.requests.withdraw_all(out);
+    }
+
+    pub(super) fn end_turn(&mut self, result: Result<Payload, rpc::Error>, out: &mut Outbox) {
+        let Some(mut turn) = self.turn.take() else { return };
+        let end = match result {
+            Ok(answer) => self.outcome(&mut turn, answer.parse().unwrap_or_default(), out),
+            Err(error) => TurnEnd::Failed(match turn.http_status {
+                Some(status) => failures::of_status(&self.profile, Some(status), &failures::error_text(&error)),
+                None => failures::of_error(&self.profile, &error),
+            }),
+        };
+        self.requests.withdraw_all(out);
+        self.tools.abandon(out);
+        if self.meter.turn != Usage::default() {
+            out.event(Event::Usage { usage: self.meter.turn });
+        }
+        out.update(Update::End(turn.verdict.unwrap_or(end)));
+    }
+
+    fn outcome(&mut self, turn: &mut Turn, result: PromptResult, out: &mut Outbox) -> TurnEnd {
+        if let Some(counts) = &result.usage {
+            self.meter.finish(counts);
+        }
+        // A lone request that was paid for did not fail, so the words were the model's.
+        if self.meter.turn.tokens.is_some() && !turn.used_tools {
+            turn.go_on(out);
+        }
+        if let Some((_, cause)) = &turn.possible_error {
+            return TurnEnd::Failed(failures::of_status(&self.profile, None, cause));
+        }
+        let name = &self.profile.name;
+        let stopped = |code, why: &str, hint| TurnEnd::Failed(Failure::new(code, format!("{name} {why}."), hint));
+        match result.stop_reason.as_str() {
+            "cancelled" => TurnEnd::Cancelled,
+            "max_tokens" if turn.text.is_empty() => {
+                TurnEnd::Failed(failures::named(&self.profile, FailureCode::ContextFull, ""))
+            }
+            "max_tokens" => stopped(FailureCode::Limit, "reached its limit on output", "Ask it to go on."),
+            "max_turn_requests" => {
+                stopped(FailureCode::Limit, "reached its limit on steps, or went in circles", "Ask it to go on.")
+            }
+            "refusal" => stopped(FailureCode::Agent, "refused to answer", "Reword the message."),
+            _ => TurnEnd::Finished,
+        }
+    }
+}
