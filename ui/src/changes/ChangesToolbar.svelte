@@ -1,0 +1,73 @@
+<script lang="ts">
+  import { agents } from "../agents/agents.svelte";
+  import Menu from "../components/Menu.svelte";
+  import type { MenuItem } from "../components/menu";
+  import { joinParts, plural } from "../format/amounts";
+  import type { ChangeScope, WritingTurn } from "../host/protocol";
+  import { project } from "../project/project.svelte";
+  import PaneToolbar from "../side/PaneToolbar.svelte";
+  import { side } from "../side/side.svelte";
+  import ShortcutsDialog from "./ShortcutsDialog.svelte";
+  import { view } from "./view.svelte";
+
+  let { threadId, onfold }: { threadId: string; onfold: (folded: boolean) => void } = $props();
+  let showingKeys = $state(false);
+
+  // The turns stay on offer while another scope loads, or fails to.
+  let turns = $state.raw<WritingTurn[]>([]);
+  $effect.pre(() => {
+    if (side.changes) turns = side.changes.turns;
+  });
+
+  const choice = (label: string, scope: ChangeScope, rest: Partial<MenuItem>): MenuItem => ({
+    label,
+    checked: JSON.stringify(scope) === JSON.stringify(side.scope),
+    onselect: () => side.setScope(scope),
+    ...rest,
+  });
+
+  const scopes = $derived([
+    choice("Thread", { type: "thread", threadId }, { note: "All its turns together" }),
+    ...(project.info?.isGit ? [choice("Uncommitted", { type: "uncommitted" }, { note: "Your own edits too" })] : []),
+    ...turns
+      .map(({ turnId, agent, files, undone }, index) =>
+        choice(
+          `Turn ${index + 1}`,
+          { type: "turn", turnId },
+          {
+            note: joinParts(agents.shortName(agent), plural(files, "file"), undone && "undone"),
+            heading: index === turns.length - 1 ? "" : undefined,
+          },
+        ),
+      )
+      .reverse(),
+  ]);
+
+  const views: MenuItem[] = $derived([
+    { label: "Unified", checked: !view.split, onselect: () => (view.split = false) },
+    { label: "Side by side", checked: view.split, onselect: () => (view.split = true) },
+    {
+      label: "Show whitespace changes",
+      heading: "",
+      checked: !view.ignoreWhitespace,
+      onselect: () => (view.ignoreWhitespace = false),
+    },
+    {
+      label: "Hide whitespace changes",
+      checked: view.ignoreWhitespace,
+      onselect: () => (view.ignoreWhitespace = true),
+    },
+    { label: "Fold all files", heading: "", onselect: () => onfold(true) },
+    { label: "Unfold all files", onselect: () => onfold(false) },
+    { label: "Keys…", heading: "", onselect: () => (showingKeys = true) },
+  ]);
+</script>
+
+<PaneToolbar>
+  <Menu label="Changes to show" items={scopes}>{scopes.find((scope) => scope.checked)?.label ?? "Turn"}</Menu>
+  <Menu label="Diff view" items={views}>{view.split ? "Side by side" : "Unified"}</Menu>
+</PaneToolbar>
+
+{#if showingKeys}
+  <ShortcutsDialog onclose={() => (showingKeys = false)} />
+{/if}

@@ -1,0 +1,154 @@
+<script lang="ts">
+  import MessageSquarePlus from "@lucide/svelte/icons/message-square-plus";
+  import SquareArrowOutUpRight from "@lucide/svelte/icons/square-arrow-out-up-right";
+  import type { FileChange, Hunk } from "../host/protocol";
+  import CodeLine from "./CodeLine.svelte";
+  import { colourLines } from "./colours.svelte";
+  import { type Cells, type Line, placeOf } from "./lines";
+  import { getPane, openInEditor } from "./pane.svelte";
+
+  interface Props {
+    file: FileChange;
+    cells: Cells[];
+    /** The lines around these, which decide their colours. */
+    passage: Cells[];
+    hunk?: Hunk;
+  }
+
+  let { file, cells, passage, hunk }: Props = $props();
+  const pane = getPane();
+  const { cursor } = pane;
+  const path = $derived(file.path);
+  const around = $derived([...new Set(passage.flat())].filter((line) => line !== undefined));
+  const tokensOf = colourLines(
+    () => path,
+    () => around,
+  );
+  const split = $derived(cells[0]?.length === 2);
+  const digits = $derived(Math.max(String(pane.files.diff(path)?.newLineCount).length, split ? 2 : 4));
+  let hovered = $state<HTMLElement>();
+
+  const cellOf = ({ target }: Event) => (target as Element).closest<HTMLElement>("[data-cell]") ?? undefined;
+  const lineOf = (cell?: HTMLElement) => cells.flat()[Number(cell?.dataset.cell)];
+  const inGutter = ({ target }: Event) => (target as Element).matches(".gutter");
+
+  /** Pressing on a line's number and dragging over others starts a comment on them all. */
+  function onpointerdown(event: PointerEvent) {
+    const line = lineOf(cellOf(event));
+    if (!line || event.button !== 0 || (event.target as Element).closest("button")) return;
+    cursor.selectLine(path, line, hunk, event.shiftKey);
+    if (!inGutter(event)) return;
+    pane.dragging = true;
+    const release = () => {
+      pane.dragging = false;
+      pane.comment(event.shiftKey);
+    };
+    addEventListener("pointerup", release, { once: true });
+  }
+
+  function onpointerover(event: PointerEvent) {
+    hovered = cellOf(event);
+    const line = lineOf(hovered);
+    if (line && pane.dragging && cursor.at?.path === path) cursor.selectLine(path, line, hunk, true);
+  }
+
+  function comment(event: Event, line: Line) {
+    event.stopPropagation();
+    if (!cursor.selects(path, line)) cursor.selectLine(path, line, hunk, false);
+    pane.comment();
+  }
+</script>
+
+<!-- svelte-ignore a11y_no_static_element_interactions (the list has a key for all that the pointer does here) -->
+<div
+  class={["block", { split, commentable: !file.ignored }]}
+  style:--digits={digits}
+  {onpointerdown}
+  {onpointerover}
+  onpointerleave={() => (hovered = undefined)}
+>
+  {#each cells.flat() as line, index}
+    {#if line}
+      {const selected = $derived(cursor.selects(path, line))}
+      <CodeLine
+        {line}
+        oldSide={split ? index % 2 === 0 : undefined}
+        tokens={tokensOf(line)}
+        {selected}
+        faded={hunk?.state === "reverted"}
+        data-cell={index}
+        data-cursor={(selected && placeOf(line) === cursor.at?.place) || undefined}
+      >
+        {#if hovered?.dataset.cell === String(index) && !pane.dragging}
+          <span class="tools">
+            {#if !file.ignored}
+              <button
+                type="button"
+                tabindex="-1"
+                aria-label="Comment on this line"
+                title="Comment (C)"
+                onclick={(event) => comment(event, line)}
+              >
+                <MessageSquarePlus size={13} />
+              </button>
+            {/if}
+            {#if file.kind !== "deleted"}
+              <button
+                type="button"
+                tabindex="-1"
+                aria-label="Open this line in your editor"
+                title="Open in your editor (O)"
+                onclick={() => openInEditor(path, line.new)}
+              >
+                <SquareArrowOutUpRight size={12} />
+              </button>
+            {/if}
+          </span>
+        {/if}
+      </CodeLine>
+    {:else}
+      <div class="blank"></div>
+    {/if}
+  {/each}
+</div>
+
+<style>
+  .split {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+  }
+
+  .split > :global(:nth-child(even)) {
+    border-left: 1px solid var(--line);
+  }
+
+  .blank {
+    background: var(--raised);
+  }
+
+  .commentable :global(.gutter) {
+    cursor: pointer;
+  }
+
+  .tools {
+    position: absolute;
+    top: 0;
+    right: 4px;
+    display: flex;
+    border-radius: 4px;
+    background: var(--popup);
+    box-shadow: 0 0 0 1px var(--line);
+  }
+
+  button {
+    display: grid;
+    place-items: center;
+    width: 24px;
+    height: 20px;
+    color: var(--dim);
+  }
+
+  button:hover {
+    color: var(--text);
+  }
+</style>

@@ -1,0 +1,33 @@
+<script lang="ts">
+  import Button from "../components/Button.svelte";
+  import Menu from "../components/Menu.svelte";
+  import type { AgentChoice, Review } from "../host/protocol";
+  import { project } from "../project/project.svelte";
+  import { agentItems, takeStep } from "./actions";
+
+  interface Props {
+    review: Review;
+    findings: number[];
+    label: string;
+    onstart?: () => void;
+  }
+
+  /** Has findings fixed by the review's author, and asks who when it has none. */
+  let { review, findings, label, onstart }: Props = $props();
+
+  async function fix(author?: AgentChoice) {
+    if (await takeStep(review, { type: "fix", findings }, author)) onstart?.();
+  }
+</script>
+
+{#if review.author}
+  <Button disabled={project.working} onclick={() => fix()}>{label}</Button>
+{:else}
+  {const items = $derived(
+    agentItems(false, fix).map((item, index) => ({
+      ...item,
+      heading: index ? undefined : "Who makes the fixes",
+    })),
+  )}
+  <Menu {label} {items} disabled={project.working}>{label}</Menu>
+{/if}

@@ -1,0 +1,70 @@
+<script lang="ts">
+  import { groupBy } from "../changes/group";
+  import Button from "../components/Button.svelte";
+  import Dialog from "../components/Dialog.svelte";
+  import { joinParts, plural } from "../format/amounts";
+  import type { Finding, FindingStatus, Review } from "../host/protocol";
+  import Exchange from "./Exchange.svelte";
+  import ExportMenu from "./ExportMenu.svelte";
+  import UsageTable from "./UsageTable.svelte";
+  import { placeLabel } from "./wording";
+
+  const GROUPS: [string, FindingStatus[]][] = [
+    ["Unresolved", ["unresolved", "disputed"]],
+    ["Open", ["open"]],
+    ["Fixed, not yet verified", ["fixed"]],
+    ["Fixed and verified", ["verified"]],
+    ["Agreed after debate", ["withdrawn"]],
+    ["Dismissed", ["dismissed"]],
+  ];
+
+  let { review, outcome, onclose }: { review: Review; outcome: string; onclose: () => void } = $props();
+
+  /** The last word of each side. */
+  const positions = ({ exchange }: Finding) =>
+    [...groupBy(exchange, ({ by }) => JSON.stringify(by)).values()].flatMap((own) => own.slice(-1));
+</script>
+
+<Dialog title="Review summary" width={600} {onclose}>
+  <div>
+    <p>{outcome}. {review.ending}</p>
+    <p class="small dim">{joinParts(review.label, plural(review.round, "round"))}</p>
+  </div>
+  {#each GROUPS as [title, statuses] (title)}
+    {const findings = $derived(review.findings.filter(({ status }) => statuses.includes(status)))}
+    {#if findings.length > 0}
+      <section aria-label={title}>
+        <h3 class="small dim">{title}</h3>
+        <ul class="plain-list">
+          {#each findings as finding (finding.id)}
+            <li>
+              {finding.title}
+              <span class="small dim">{finding.file && placeLabel(finding)}</span>
+              {#if statuses.includes("unresolved")}
+                <div class="sides"><Exchange {review} remarks={positions(finding)} title={finding.title} /></div>
+              {/if}
+            </li>
+          {/each}
+        </ul>
+      </section>
+    {/if}
+  {/each}
+  {#if review.usage.length > 0}
+    <UsageTable {review} />
+  {/if}
+
+  {#snippet actions()}
+    <ExportMenu />
+    <Button onclick={onclose}>Close</Button>
+  {/snippet}
+</Dialog>
+
+<style>
+  li {
+    overflow-wrap: anywhere;
+  }
+
+  .sides {
+    margin: 4px 0 6px;
+  }
+</style>
