@@ -47,11 +47,11 @@ impl Approvals {
     }
 
     /// Whether the hook can leave a call to Claude Code's own rules.
-    pub fn is_harmless(&self, tool: &ToolUse, action: &Action, session_id: &str) -> bool {
+    pub fn is_harmless(&self, action: &Action, session_id: &str) -> bool {
         match action.kind {
             ToolKind::Think => true,
-            // Its own calls come through the hook. One in isolation makes a worktree and a branch.
-            ToolKind::SubAgent => !self.read_only && tools::argument(&tool.input, "isolation").is_none(),
+            // Its own calls come through the hook.
+            ToolKind::SubAgent => !self.read_only,
             ToolKind::Read | ToolKind::Search => action.paths.iter().all(|path| self.may_read(path, session_id)),
             _ => false,
         }

@@ -176,7 +176,7 @@ impl ClaudeDriver {
                 (HookInput::PreToolUse { tool, cwd, session_id }, Some(turn)) => {
                     self.place.cwd = cwd;
                     let action = turn.calls.start(&tool, None, &self.place, out);
-                    if self.approvals.is_harmless(&tool, &action, &session_id) {
+                    if self.approvals.is_harmless(&action, &session_id) {
                         return out.send(control::response(id, json!({})));
                     }
                     self.approvals.ask(Request { id: id.into(), channel: Channel::Hook, tool }, action, out);

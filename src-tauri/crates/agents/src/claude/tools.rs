@@ -37,7 +37,7 @@ pub fn mcp_name(server: &str, tool: &str) -> String {
 }
 
 /// A text argument. Reading each alone keeps one of the wrong type from hiding the others on an approval card.
-pub fn argument<'a>(input: &'a Value, name: &str) -> Option<&'a str> {
+fn argument<'a>(input: &'a Value, name: &str) -> Option<&'a str> {
     input.get(name)?.as_str()
 }
 
@@ -82,6 +82,10 @@ pub fn action(name: &str, input: &Value, place: &Place) -> Action {
             ..titled(first(&["description", "command"]))
         },
         ToolKind::Fetch => titled(first(&["url", "query"])),
+        // Unlike other sub-agents, it changes the repository before any call of its own.
+        ToolKind::SubAgent if first(&["isolation"]).is_some() => {
+            Action { kind: ToolKind::Other, ..titled(Some("Start a sub-agent in a new worktree and branch")) }
+        }
         ToolKind::SubAgent => titled(first(&["description"])),
         ToolKind::Mcp => titled(name.strip_prefix("mcp__").map(|name| name.replacen("__", ": ", 1)).as_deref()),
         ToolKind::Think | ToolKind::SwitchMode | ToolKind::Other => titled(first(&["skill"])),
