@@ -51,7 +51,6 @@ function answer({ id, method, params }) {
   return JSON.stringify({ jsonrpc: "2.0", id, ...outcome });
 }
 
-const input = createInterface({ input: process.stdin }).on("close", () => process.exit());
 if (process.argv.includes("--http")) {
   const server = createServer(async (request, response) => {
     if (request.method !== "POST") return response.writeHead(405).end();
@@ -60,7 +59,7 @@ if (process.argv.includes("--http")) {
   });
   server.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}/mcp`));
 } else {
-  input.on("line", (line) => {
+  createInterface({ input: process.stdin }).on("line", (line) => {
     const reply = answer(JSON.parse(line));
     if (reply) console.log(reply);
   });

@@ -6,7 +6,9 @@
 
 mod cli;
 mod model;
+mod service;
 mod wait;
+pub mod window;
 mod world;
 
 use std::path::Path;
