@@ -16,7 +16,7 @@ use tokio::task::JoinHandle;
 use crate::adapter::Purpose;
 use crate::process::Tree;
 use crate::{Agent, Greeting, Reply, RequestId, SessionConfig, TurnEnd, Update};
-pub(crate) use credential::names_key;
+pub(crate) use credential::{names_key, signed_out};
 pub(crate) use launch::{create_private_folder, read_only_hold, scratch_folder};
 pub use pipes::MAX_LINE_BYTES;
 
@@ -46,7 +46,8 @@ impl Session {
     pub async fn start(agent: &Agent, config: SessionConfig) -> Result<Self, Failure> {
         let session = credential::open(agent, config, Purpose::Turns).await?;
         if session.greeting.sign_in == SignIn::SignedOut {
-            return Err(credential::signed_out(agent.profile()));
+            session.leave();
+            return Err(signed_out(agent.profile()));
         }
         Ok(session)
     }

@@ -12,8 +12,6 @@ use tercet_protocol::{AgentId, TrustItem};
 use crate::Agent;
 use effects::Effects;
 
-/// What agents put among their configuration themselves, and keep changing.
-const AGENTS_OWN: &[&str] = &["node_modules", ".claude/worktrees"];
 const MAX_ENTRIES: usize = 20_000;
 const MAX_BYTES: u64 = 256 << 20;
 /// A larger file is hashed, but not described.
@@ -30,19 +28,23 @@ pub struct ProjectConfig {
 /// Reads what the agents would load from the folder, and from its parents up to the root of its repository.
 pub fn scan_project_config(folder: &Path, agents: &[Agent]) -> ProjectConfig {
     let mut readers: BTreeMap<&str, Vec<AgentId>> = BTreeMap::new();
-    for profile in agents.iter().map(Agent::profile) {
+    let profiles = agents.iter().map(Agent::profile);
+    for profile in profiles.clone() {
         for path in &profile.project_config {
-            readers.entry(path.trim_end_matches('/')).or_default().push(profile.id.clone());
+            // One agent's file in another's folder is listed once, with that folder.
+            let around = profiles.clone().flat_map(|other| &other.project_config);
+            let outermost = around.filter(|other| Path::new(path).starts_with(other)).min().unwrap_or(path);
+            let ids = readers.entry(outermost).or_default();
+            if !ids.contains(&profile.id) {
+                ids.push(profile.id.clone());
+            }
         }
     }
-    let depth = folder.ancestors().position(|parent| parent.join(".git").exists()).unwrap_or(0);
-    // What lies in the home folder is the user's own, even when that is a repository.
-    let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
-    let bases = folder.ancestors().take(depth + 1).enumerate().filter(|(_, base)| Some(*base) != home.as_deref());
 
     let mut scan = Scan::default();
     let mut items = Vec::new();
-    for (level, base) in bases {
+    for base in project_folders(folder, std::env::home_dir()) {
+        let level = folder.components().count() - base.components().count();
         for (path, agents) in &readers {
             let shown = "../".repeat(level) + path;
             let effects = scan.item(base, path, &shown);
@@ -52,6 +54,22 @@ pub fn scan_project_config(folder: &Path, agents: &[Agent]) -> ProjectConfig {
         }
     }
     ProjectConfig { hash: scan.hasher.finalize().to_string(), items }
+}
+
+/// Where agents look for a project's configuration: in the folder, and in its parents up to its repository's root.
+///
+/// What lies in the home folder is the user's own, even when that is a repository.
+pub(crate) fn project_folders(folder: &Path, home: Option<PathBuf>) -> impl Iterator<Item = &Path> {
+    let depth = folder.ancestors().position(|parent| parent.join(".git").exists()).unwrap_or(0);
+    let home = home.and_then(|home| dunce::canonicalize(home).ok());
+    folder.ancestors().take(depth + 1).filter(move |base| Some(*base) != home.as_deref())
+}
+
+/// What agents put among their configuration themselves, and keep changing. Packages are known by their manifest.
+fn is_generated(path: &Path, name: &Path) -> bool {
+    name == Path::new(".claude/worktrees")
+        || name == Path::new(".opencode/.gitignore")
+        || (name.ends_with("node_modules") && path.with_file_name("package.json").is_file())
 }
 
 #[derive(Default)]
@@ -72,6 +90,9 @@ impl Scan {
         let mut waiting = vec![root.clone()];
         while let Some(path) = waiting.pop().filter(|_| !self.is_spent()) {
             let name = path.strip_prefix(base).unwrap_or(&path);
+            if is_generated(&path, name) {
+                continue;
+            }
             if path.is_dir() {
                 waiting.extend(self.entries_of(&path, &mut seen));
             } else if let Some(content) = self.hash_file(&path, &Path::new(shown).join(name)) {
@@ -100,7 +121,6 @@ impl Scan {
         }
         let entries = fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_ENTRIES + 1);
         let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-        paths.retain(|path| !AGENTS_OWN.iter().any(|own| path.ends_with(own)));
         paths.sort_unstable_by(|a, b| b.cmp(a));
         self.entries += paths.len();
         paths

@@ -14,8 +14,7 @@ pub(crate) struct Member {
     pub session: u32,
     /// In the system's own unit. With the id it names one process for good.
     pub started: u64,
-    /// It takes in the orphans below it.
-    pub adopts: bool,
+    pub name: String,
     /// It inherited the variable that marks the tree. Linux needs none, since no orphan can leave a tree there.
     pub marked: bool,
 }
@@ -23,6 +22,15 @@ pub(crate) struct Member {
 impl Member {
     pub fn signal(&self, force: Force) {
         table::signal(self.pid, force);
+    }
+
+    /// Bubblewrap takes in the orphans of its sandbox.
+    fn adopts(&self) -> bool {
+        self.name == "bwrap"
+    }
+
+    fn is_shell(&self) -> bool {
+        matches!(self.name.as_str(), "sh" | "bash" | "dash" | "zsh" | "fish")
     }
 }
 
@@ -62,13 +70,16 @@ impl Baseline {
 
     /// The new processes that are orphans or have left the agent's sessions, with their descendants.
     ///
-    /// What a server keeps running, such as an MCP server's browser, is no command.
+    /// What a server keeps running, such as an MCP server's browser, is no command. A shell always is: an adapter
+    /// runs the real agent as it would a server.
     pub fn commands(&self, members: Vec<Member>) -> Vec<Member> {
         let by_pid: HashMap<u32, &Member> = members.iter().map(|member| (member.pid, member)).collect();
-        let is_command = |member: &&Member| match by_pid.get(&member.parent).filter(|parent| !parent.adopts) {
+        let is_command = |member: &&Member| match by_pid.get(&member.parent).filter(|parent| !parent.adopts()) {
             None => true,
             Some(_) if self.sessions.contains(&member.session) => false,
-            Some(parent) => self.sessions.contains(&parent.session) && !is_server(parent, &by_pid),
+            Some(parent) => {
+                self.sessions.contains(&parent.session) && (member.is_shell() || !is_server(parent, &by_pid))
+            }
         };
         let roots: HashSet<u32> =
             members.iter().filter(|member| self.is_new(member)).filter(is_command).map(|member| member.pid).collect();

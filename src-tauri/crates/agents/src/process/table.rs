@@ -19,7 +19,7 @@ pub(super) fn list(marker: &str) -> Vec<Member> {
             parent: process.parent().map_or(0, Pid::as_u32),
             session: process.session_id().map_or(0, Pid::as_u32),
             started: process.start_time(),
-            adopts: false,
+            name: process.name().to_string_lossy().into_owned(),
             marked: process.environ().iter().any(|variable| variable == marker),
         })
         .collect()

@@ -29,7 +29,7 @@ fn read(pid: u32) -> Option<Member> {
         parent: fields.get(1)?.parse().ok()?,
         session: fields.get(3)?.parse().ok()?,
         started: fields.get(19)?.parse().ok()?,
-        adopts: name == "bwrap",
+        name: name.to_owned(),
         marked: false,
     })
 }

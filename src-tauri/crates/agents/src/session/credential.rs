@@ -59,7 +59,7 @@ pub(crate) fn names_key(sign_in: &SignIn, keys: &[impl AsRef<str>]) -> bool {
     matches!(sign_in, SignIn::SignedIn { credential } if keys.iter().any(|name| credential.contains(name.as_ref())))
 }
 
-pub(super) fn signed_out(profile: &Profile) -> Failure {
+pub(crate) fn signed_out(profile: &Profile) -> Failure {
     let hint = format!("Sign in from a terminal, then try again: {}", profile.sign_in_hint);
     Failure::new(FailureCode::SignedOut, format!("{} is not signed in.", profile.name), hint)
 }

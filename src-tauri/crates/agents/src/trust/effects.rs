@@ -22,7 +22,7 @@ impl Effects {
         let text = text.trim_start_matches('\u{feff}');
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let settings: Option<Map<String, Value>> = match extension.as_str() {
-            "json" | "jsonc" => serde_json::from_str(&plain_json(text)).ok(),
+            "json" | "jsonc" => parse_json(text.to_owned()),
             "toml" => toml::from_str(text).ok(),
             _ => None,
         };
@@ -144,35 +144,10 @@ fn words(value: &Value) -> String {
     }
 }
 
-/// Drops the comments and trailing commas that several agents accept.
-fn plain_json(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some(first) = rest.chars().next() {
-        if let Some(comment) = rest.strip_prefix("//") {
-            rest = comment.split_once('\n').unwrap_or_default().1;
-        } else if let Some(comment) = rest.strip_prefix("/*") {
-            rest = comment.split_once("*/").unwrap_or_default().1;
-        } else {
-            if matches!(first, '}' | ']') {
-                plain.truncate(plain.trim_end().trim_end_matches(',').len());
-            }
-            let (token, after) = rest.split_at(if first == '"' { string_length(rest) } else { first.len_utf8() });
-            plain.push_str(token);
-            rest = after;
-        }
-    }
-    plain
-}
-
-fn string_length(text: &str) -> usize {
-    let mut escaped = true;
-    let is_end = |byte: u8| {
-        let is_end = !escaped && byte == b'"';
-        escaped = !escaped && byte == b'\\';
-        is_end
-    };
-    text.bytes().position(is_end).map_or(text.len(), |end| end + 1)
+/// Several agents accept comments and trailing commas.
+fn parse_json(mut text: String) -> Option<Map<String, Value>> {
+    json_strip_comments::strip(&mut text).ok()?;
+    serde_json::from_str(&text).ok()
 }
 
 #[cfg(test)]
@@ -184,13 +159,6 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-
-        #[test]
-        fn comments_go_and_strings_stay(text in r#"[a/*"\\,\]} é]{0,12}"#) {
-            let string = Value::from(text);
-            let source = format!("/* \" */ [ // \"\n {string}, /* ] */ ]");
-            prop_assert_eq!(serde_json::from_str::<Value>(&plain_json(&source))?, Value::Array(vec![string]));
-        }
 
         #[test]
         fn any_text_is_described(text in r#"[a/*"\\,:\[\]{}\né]{0,24}"#) {
