@@ -7,7 +7,6 @@ mod driver;
 mod failures;
 mod flags;
 mod greeting;
-mod instructions;
 mod launch;
 #[cfg(test)]
 mod robustness;

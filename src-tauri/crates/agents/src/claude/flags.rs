@@ -1,27 +1,8 @@
-//! The user's extra flags. Only those known to leave Ask, trust, approvals and the protocol alone get through.
+//! The extra flags that Claude Code may be given.
 
-use tercet_protocol::{Failure, FailureCode};
+use crate::flags::{Flag, switch, valued, writing};
 
-struct Flag {
-    name: &'static str,
-    takes_value: bool,
-    /// It loads code, or writes a file.
-    writing_only: bool,
-}
-
-const fn switch(name: &'static str) -> Flag {
-    Flag { name, takes_value: false, writing_only: false }
-}
-
-const fn valued(name: &'static str) -> Flag {
-    Flag { takes_value: true, ..switch(name) }
-}
-
-const fn writing(flag: Flag) -> Flag {
-    Flag { writing_only: true, ..flag }
-}
-
-const ALLOWED: &[Flag] = &[
+pub const ALLOWED: &[Flag] = &[
     switch("--allow-account-switch"),
     valued("--autocompact"),
     valued("--betas"),
@@ -47,30 +28,3 @@ const ALLOWED: &[Flag] = &[
     writing(switch("--ide")),
     writing(valued("--plugin-dir")),
 ];
-
-/// Joins each value to its flag, so that no value can be read as a flag or a prompt.
-pub fn checked(flags: &str, read_only: bool) -> Result<Vec<String>, Failure> {
-    let unclosed = || Failure::bad_input("Claude Code's extra flags have an unclosed quote.", "Close it.");
-    let mut words = shlex::split(flags).ok_or_else(unclosed)?.into_iter();
-    let allowed = || ALLOWED.iter().filter(|flag| !(read_only && flag.writing_only));
-    let mut checked = Vec::new();
-    while let Some(word) = words.next() {
-        let name = word.split('=').next().unwrap_or_default();
-        let Some(flag) = allowed().find(|flag| flag.name == name) else {
-            let mode = if read_only { "Ask" } else { "approvals or trust" };
-            let names: Vec<_> = allowed().map(|flag| flag.name).collect();
-            return Err(Failure::new(
-                FailureCode::Unsupported,
-                format!("Tercet does not pass {name} to Claude Code: it could loosen {mode}."),
-                format!("Remove it from the extra flags. These are allowed: {}.", names.join(", ")),
-            ));
-        };
-        if flag.takes_value && word == name {
-            let missing = || Failure::bad_input(format!("The extra flag {name} has no value."), "Add one after it.");
-            checked.push(format!("{name}={}", words.next().ok_or_else(missing)?));
-        } else {
-            checked.push(word);
-        }
-    }
-    Ok(checked)
-}

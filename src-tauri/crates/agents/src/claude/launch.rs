@@ -7,9 +7,9 @@ use serde_json::{Map, Value, json};
 use tercet_protocol::{Failure, FailureCode, McpServer};
 
 use super::driver::ClaudeDriver;
-use super::{flags, instructions};
+use super::flags::ALLOWED;
 use crate::adapter::{Launch, Purpose};
-use crate::{Access, Environment, SessionConfig};
+use crate::{Access, Environment, SessionConfig, flags, instructions};
 
 const PROTOCOL: &[&str] = &[
     "--print",
@@ -45,6 +45,7 @@ const VARIABLES: [(&str, &str); 4] = [
     ("CLAUDE_CODE_ENABLE_TODO_TOOLS", "1"),
 ];
 
+const INSTRUCTIONS: [&str; 4] = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"];
 const EFFORTS: [&str; 5] = ["low", "medium", "high", "xhigh", "max"];
 
 pub fn launch(config: &SessionConfig, purpose: Purpose, scratch: &Path) -> Result<Launch, Failure> {
@@ -98,7 +99,7 @@ fn add_options(args: &mut Arguments, config: &SessionConfig, read_only: bool) ->
     args.value("--max-budget-usd", options.max_budget_usd);
     options.denied_tools.iter().flatten().for_each(|rule| args.value("--disallowedTools", Some(rule)));
 
-    let project = (!config.trusted).then(|| instructions::read(&config.folder)).unwrap_or_default();
+    let project = (!config.trusted).then(|| instructions::read(&config.folder, &INSTRUCTIONS)).unwrap_or_default();
     let system: Vec<_> = project.into_iter().chain(options.system.clone()).collect();
     if !system.is_empty() {
         args.file("--append-system-prompt-file", &system.join("\n\n"))?;
@@ -107,7 +108,7 @@ fn add_options(args: &mut Arguments, config: &SessionConfig, read_only: bool) ->
         let servers: Map<_, _> = servers.iter().map(|(name, server)| (name.clone(), mcp_server(server))).collect();
         args.file("--mcp-config", &json!({ "mcpServers": servers }).to_string())?;
     }
-    let extra = flags::checked(options.cli_flags.as_deref().unwrap_or_default(), read_only)?;
+    let extra = flags::checked("Claude Code", ALLOWED, options.cli_flags.as_deref().unwrap_or_default(), read_only)?;
     args.list.extend(extra.into_iter().map(OsString::from));
     Ok(())
 }
