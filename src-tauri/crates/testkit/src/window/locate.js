@@ -7,6 +7,7 @@ function locate({ selector, name, within }) {
     .filter((element) => element.checkVisibility({ visibilityProperty: true }));
   if (name === null) return shown;
   const nameOf = (element) =>
+    // biome-ignore lint/performance/useDomNodeTextContent: a test reads only the text that shows.
     (element.ariaLabel || element.labels?.[0]?.innerText || element.innerText || element.placeholder || "")
       .replace(/\s+/g, " ")
       .trim();
