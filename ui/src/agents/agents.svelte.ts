@@ -1,5 +1,5 @@
-import { SvelteMap } from "svelte/reactivity";
-import { listAgents, refreshAgents, setAgentEnabled } from "../host";
+import { SvelteMap, SvelteSet } from "svelte/reactivity";
+import { listAgents, refreshAgents, request, setAgentEnabled } from "../host";
 import { coalesce } from "../host/coalesce";
 import type { AgentStatus, Quota, Update } from "../host/protocol";
 import { notices } from "../notices/notices.svelte";
@@ -19,6 +19,7 @@ class Agents {
   refreshing = $state(false);
   /** As each agent last reported it in this window. */
   readonly quotas = new SvelteMap<string, Quota>();
+  readonly listingModels = new SvelteSet<string>();
 
   readonly installed = $derived(this.all.filter((agent) => agent.path));
   readonly missing = $derived(this.all.filter((agent) => !agent.path));
@@ -45,6 +46,12 @@ class Agents {
     this.refreshing = true;
     await notices.attempt(refreshAgents().then(this.load));
     this.refreshing = false;
+  }
+
+  async refreshModels(agent: string) {
+    this.listingModels.add(agent);
+    await notices.attempt(request({ type: "refresh_models", agent }).then(this.load));
+    this.listingModels.delete(agent);
   }
 
   async setEnabled(id: string, enabled: boolean) {

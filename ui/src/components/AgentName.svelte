@@ -7,7 +7,7 @@
 
 <span class="agent">
   <AgentDot {agent} />
-  <span class:strong style:color={agentColor(agent)}>{agents.shortName(agent)}</span>
+  <span class={{ strong }} style:color={agentColor(agent)}>{agents.shortName(agent)}</span>
   {#if model}
     <span class="small dim truncate">{agents.modelName(agent, model)}</span>
   {/if}

@@ -20,6 +20,7 @@
 
   let { label, items, variant = "plain", chevron = true, disabled = false, onopen, children }: Props = $props();
   let anchor = $state<HTMLElement>();
+  const itemCount = $derived(items.length);
   const id = $props.id();
 
   function open(button: HTMLElement) {
@@ -33,8 +34,9 @@
   }
 
   function show(popup: HTMLElement) {
-    if (!anchor) return;
-    popup.showPopover();
+    // Reading the count places the menu again when items arrive late.
+    if (!anchor || itemCount === 0) return;
+    popup.togglePopover(true);
     place(popup, anchor);
     const first = popup.querySelector<HTMLElement>("[aria-checked=true]") ?? popup.querySelector("button");
     (first ?? popup).focus();

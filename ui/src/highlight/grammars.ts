@@ -75,7 +75,11 @@ const ALIASES: Partial<Record<Language, string[]>> = {
 };
 
 export function findGrammar(nameOrPath: string) {
-  const word = nameOrPath.toLowerCase().split(/[./\\]/).at(-1) ?? "";
+  const word =
+    nameOrPath
+      .toLowerCase()
+      .split(/[./\\]/)
+      .at(-1) ?? "";
   const name = (Object.keys(GRAMMARS) as Language[]).find((name) => name === word || ALIASES[name]?.includes(word));
   return name && { name, load: GRAMMARS[name] };
 }

@@ -10,7 +10,12 @@ const SCOPES = {
   "var(--syntax-keyword)": ["keyword", "storage", "keyword.operator.word", "keyword.operator.new", "entity.name.tag"],
   "var(--syntax-string)": ["string", "markup.inline.raw"],
   "var(--syntax-constant)": ["constant", "variable.language", "entity.other.attribute-name"],
-  "var(--syntax-function)": ["entity.name.function", "support.function", "support.type.property-name", "markup.heading"],
+  "var(--syntax-function)": [
+    "entity.name.function",
+    "support.function",
+    "support.type.property-name",
+    "markup.heading",
+  ],
   "var(--syntax-type)": ["entity.name.type", "entity.name.class", "support.type", "support.class"],
   "var(--syntax-comment)": ["comment"],
   "var(--green)": ["markup.inserted"],
@@ -34,8 +39,14 @@ async function tokenize({ code, language }: Job): Promise<Token[][] | undefined>
   const grammar = findGrammar(language);
   if (!grammar) return undefined;
   await highlighter.loadLanguage(grammar.load);
-  const lines = highlighter.codeToTokensBase(code, { lang: grammar.name, theme: theme.name, tokenizeMaxLineLength: 2000 });
-  return lines.map((line) => line.map(({ content, color }) => ({ text: content, color: color === PLAIN ? undefined : color })));
+  const lines = highlighter.codeToTokensBase(code, {
+    lang: grammar.name,
+    theme: theme.name,
+    tokenizeMaxLineLength: 2000,
+  });
+  return lines.map((line) =>
+    line.map(({ content, color }) => ({ text: content, color: color === PLAIN ? undefined : color })),
+  );
 }
 
 self.onmessage = async ({ data }: MessageEvent<Job>) => {

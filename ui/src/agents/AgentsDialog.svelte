@@ -1,0 +1,15 @@
+<script lang="ts">
+  import Dialog from "../components/Dialog.svelte";
+  import AgentCatalog from "./AgentCatalog.svelte";
+  import RefreshButton from "./RefreshButton.svelte";
+
+  let { onclose }: { onclose: () => void } = $props();
+</script>
+
+<Dialog title="Agents" width={560} {onclose}>
+  <AgentCatalog />
+  {#snippet actions()}
+    <p class="small dim grow">Install or sign in from a terminal, then refresh.</p>
+    <RefreshButton />
+  {/snippet}
+</Dialog>

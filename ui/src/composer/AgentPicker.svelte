@@ -1,0 +1,78 @@
+<script lang="ts">
+  import Plus from "@lucide/svelte/icons/plus";
+  import { agents, obstacle } from "../agents/agents.svelte";
+  import AgentName from "../components/AgentName.svelte";
+  import Menu from "../components/Menu.svelte";
+  import type { MenuItem } from "../components/menu";
+  import type { AgentChoice } from "../host/protocol";
+  import { composer } from "./composer.svelte";
+
+  const { choices, mode } = $derived(composer);
+  const noun = $derived(mode === "review" ? "Reviewer" : "Agent");
+
+  function agentItems(onselect: (choice: AgentChoice) => void, current?: AgentChoice): MenuItem[] {
+    return agents.offered.map((agent) => {
+      const reason = obstacle(agent, mode !== "fix");
+      return {
+        label: agent.name,
+        agent: agent.id,
+        checked: current && current.agent === agent.id,
+        disabled: reason !== undefined,
+        note: reason ?? (agent.signIn.type === "signed_out" ? "Not signed in" : undefined),
+        onselect: () => onselect(current?.agent === agent.id ? current : { agent: agent.id }),
+      };
+    });
+  }
+
+  function modelItems(choice: AgentChoice, onselect: (choice: AgentChoice) => void): MenuItem[] {
+    const agent = agents.get(choice.agent);
+    if (!agent?.options.includes("model")) return [];
+    const unlisted = choice.model && !agent.models.some((model) => model.id === choice.model) ? [choice.model] : [];
+    const models = [
+      { id: undefined, name: "As in Settings" },
+      ...unlisted.map((id) => ({ id, name: id })),
+      ...agent.models,
+    ];
+    return models.map((model, index) => ({
+      label: model.name,
+      heading: index === 0 ? "Model" : undefined,
+      note: index === 0 && agents.listingModels.has(agent.id) ? "Asking for the list…" : undefined,
+      checked: model.id === choice.model,
+      onselect: () => onselect({ agent: agent.id, model: model.id }),
+    }));
+  }
+
+  function itemsOf(choice: AgentChoice, index: number): MenuItem[] {
+    const replace = (next: AgentChoice) => composer.pick(choices.with(index, next));
+    const remove = { label: "Remove", heading: "", onselect: () => composer.pick(choices.toSpliced(index, 1)) };
+    return [...agentItems(replace, choice), ...(choices.length > 1 ? [remove] : []), ...modelItems(choice, replace)];
+  }
+
+  function listModelsOnce({ agent }: AgentChoice) {
+    const status = agents.get(agent);
+    const canList = status?.options.includes("model") && status.signIn.type !== "signed_out";
+    if (canList && status?.models.length === 0) agents.refreshModels(agent);
+  }
+</script>
+
+{#each choices as choice, index (index)}
+  <Menu
+    label={index === 0 ? noun : `${noun} ${index + 1}`}
+    variant="quiet"
+    chevron={choices.length === 1}
+    items={itemsOf(choice, index)}
+    onopen={() => listModelsOnce(choice)}
+  >
+    <AgentName agent={choice.agent} model={choice.model} />
+  </Menu>
+{/each}
+{#if mode !== "fix" && choices.length > 0}
+  <Menu
+    label="Add {noun.toLowerCase()}"
+    variant="quiet"
+    chevron={false}
+    items={agentItems((choice) => composer.pick([...choices, choice]))}
+  >
+    <Plus size={13} />
+  </Menu>
+{/if}

@@ -1,0 +1,171 @@
+<script lang="ts">
+  import ArrowDown from "@lucide/svelte/icons/arrow-down";
+  import { tick } from "svelte";
+  import { on } from "svelte/events";
+  import { Virtualizer } from "virtua/svelte";
+  import Button from "../components/Button.svelte";
+  import { hasCommandKey } from "../components/keys";
+  import { composer } from "../composer/composer.svelte";
+  import { notices } from "../notices/notices.svelte";
+  import type { Row } from "../transcript/run.svelte";
+  import type { Transcript } from "../transcript/transcript.svelte";
+  import { isPending } from "../transcript/turn.svelte";
+  import ConversationRow from "./ConversationRow.svelte";
+
+  let { transcript }: { transcript: Transcript } = $props();
+
+  /** In pixels: how near the end counts as the end, and how near the start loads the page before. */
+  const END_SLACK = 6;
+  const START_SLACK = 800;
+
+  let scroller = $state<HTMLElement>();
+  let list = $state<Virtualizer<Row>>();
+  /** The view follows the end until the user scrolls up. */
+  let following = $state(true);
+  let atEnd = $state(true);
+  let prepending = $state(false);
+  let loadingEarlier = false;
+  let seen = { top: 0, height: 0 };
+
+  const rows = $derived(transcript.rows);
+
+  const waitsForUser = (row: Row) =>
+    row.type === "item" ? isPending(row.item) : row.type === "columns" && row.turns.some((turn) => turn.waiting);
+
+  /** Open cards stay mounted, so that a half-written answer survives scrolling. */
+  const openCards = $derived.by(() => {
+    const latest = transcript.lastRun?.rows ?? [];
+    return latest.flatMap((row, index) => (waitsForUser(row) ? [rows.length - latest.length + index] : []));
+  });
+
+  function measure(box: HTMLElement) {
+    seen = { top: box.scrollTop, height: box.scrollHeight };
+    atEnd = seen.height - seen.top - box.clientHeight <= END_SLACK;
+    if (seen.top < START_SLACK && (atEnd || !following)) loadEarlier();
+  }
+
+  function onscroll({ currentTarget: box }: { currentTarget: HTMLElement }) {
+    // The list also scrolls by itself, as rows are measured, but then its height changes too.
+    const userWentUp = box.scrollTop < seen.top && box.scrollHeight === seen.height;
+    const wentDown = box.scrollTop > seen.top;
+    measure(box);
+    if (atEnd && wentDown) following = true;
+    else if (userWentUp && !atEnd) following = false;
+  }
+
+  function onwheel(event: WheelEvent) {
+    if (event.deltaY < 0 && seen.top > 0) following = false;
+  }
+
+  async function onresize() {
+    await tick();
+    if (!scroller) return;
+    if (following) scroller.scrollTop = scroller.scrollHeight;
+    measure(scroller);
+    if (atEnd && scroller.scrollTop === 0) following = true;
+  }
+
+  async function loadEarlier() {
+    if (loadingEarlier || transcript.earlier === undefined) return;
+    loadingEarlier = true;
+    await notices.attempt(transcript.loadEarlier(() => (prepending = true)));
+    await tick();
+    prepending = loadingEarlier = false;
+  }
+
+  function jumpToEnd() {
+    following = true;
+    onresize();
+  }
+
+  function jumpToCardOrEnd() {
+    const [card] = openCards;
+    if (card === undefined) return jumpToEnd();
+    list?.scrollToIndex(card, { align: "nearest" });
+    scroller?.querySelector<HTMLElement>("[data-needs-you]")?.focus({ preventScroll: true });
+  }
+
+  function onkeydown(event: KeyboardEvent) {
+    if (!hasCommandKey(event) || event.key !== "j") return;
+    event.preventDefault();
+    jumpToCardOrEnd();
+  }
+
+  /** What the user unfolds should open in place, not push the view to the end. */
+  function holdStillForFold({ target }: Event) {
+    if ((target as Element).closest("[data-fold], summary")) following = false;
+  }
+
+  $effect(() => {
+    if (composer.sending) jumpToEnd();
+  });
+</script>
+
+<svelte:window {onkeydown} />
+
+<div class="conversation">
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls, so the keyboard must reach it) -->
+  <section
+    tabindex="0"
+    aria-label="Conversation"
+    bind:this={scroller}
+    {onscroll}
+    {onwheel}
+    {@attach (box) => on(box, "click", holdStillForFold, { capture: true })}
+  >
+    <Virtualizer
+      bind:this={list}
+      data={rows}
+      getKey={(row) => row.key}
+      shift={prepending}
+      keepMounted={openCards}
+      startMargin={10}
+      bufferSize={500}
+      {onresize}
+    >
+      {#snippet children(row)}
+        <ConversationRow {row} />
+      {/snippet}
+    </Virtualizer>
+  </section>
+  {#if !following && !atEnd}
+    <div class={["jump", openCards.length > 0 && "amber"]}>
+      <Button onclick={jumpToCardOrEnd}>
+        <ArrowDown size={13} />
+        {openCards.length > 0 ? "Needs you" : "Latest"}
+      </Button>
+    </div>
+  {/if}
+</div>
+
+<style>
+  .conversation {
+    position: relative;
+    flex: 1;
+    min-height: 0;
+  }
+
+  section {
+    height: 100%;
+    padding: 10px 0;
+    overflow: hidden auto;
+    outline-offset: -2px;
+  }
+
+  /* The list turns the pointer off while it scrolls, and following a stream never stops scrolling. */
+  section > :global(div) {
+    /* biome-ignore lint/complexity/noImportantStyles: it must win over an inline style */
+    pointer-events: auto !important;
+  }
+
+  .jump {
+    position: absolute;
+    bottom: 10px;
+    left: 50%;
+    display: flex;
+    translate: -50%;
+    border-radius: var(--radius);
+    background: var(--popup);
+    box-shadow: var(--shadow);
+  }
+</style>

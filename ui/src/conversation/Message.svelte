@@ -1,0 +1,89 @@
+<script lang="ts">
+  import Undo2 from "@lucide/svelte/icons/undo-2";
+  import CopyButton from "../components/CopyButton.svelte";
+  import Fold from "../components/Fold.svelte";
+  import Menu from "../components/Menu.svelte";
+  import Output from "../components/Output.svelte";
+  import { dialogs } from "../project/dialogs.svelte";
+  import { project } from "../project/project.svelte";
+  import type { Run } from "../transcript/run.svelte";
+
+  let { run }: { run: Run } = $props();
+
+  const PREVIEW_LENGTH = 1200;
+  let whole = $state(false);
+
+  const isCut = $derived(!whole && run.prompt.length > PREVIEW_LENGTH);
+  const text = $derived(run.prompt.trim() || (run.mode === "review" ? "Review" : ""));
+
+  const rewind = (label: string, files: boolean, conversation: boolean) => ({
+    label,
+    onselect: () => dialogs.undo({ type: "rewind", runId: run.id, files, conversation }),
+  });
+
+  const ways = [
+    { ...rewind("Files and conversation", true, true), heading: "Back to before this message" },
+    rewind("Files only", true, false),
+    rewind("Conversation only", false, true),
+  ];
+</script>
+
+<div class="message">
+  <div class="actions">
+    <CopyButton text={run.prompt} label="Copy message" />
+    <Menu label="Back to this message" items={ways} variant="quiet" chevron={false} disabled={project.working}>
+      <Undo2 size={13} />
+    </Menu>
+  </div>
+  <div class="bubble" data-testid="message">
+    <span class="visually-hidden">You:</span>
+    {#if text}
+      <p>{isCut ? `${text.slice(0, PREVIEW_LENGTH)}…` : text}</p>
+    {/if}
+    {#if isCut}
+      <button type="button" class="link small" data-fold onclick={() => (whole = true)}>Show all</button>
+    {/if}
+    {#if run.attached}
+      <Fold>
+        {#snippet line()}
+          <span class="small">With your comments and reverts</span>
+        {/snippet}
+        <Output text={run.attached} />
+      </Fold>
+    {/if}
+  </div>
+</div>
+
+<style>
+  .message {
+    display: flex;
+    align-items: flex-end;
+    justify-content: flex-end;
+    gap: 4px;
+    padding: 10px 0 4px;
+  }
+
+  .bubble {
+    min-width: 0;
+    max-width: 85%;
+    padding: 8px 13px;
+    border-radius: var(--card-radius);
+    background: var(--raised);
+  }
+
+  p {
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+
+  .actions {
+    display: flex;
+    margin-bottom: 5px;
+    opacity: 0;
+  }
+
+  .message:hover .actions,
+  .actions:focus-within {
+    opacity: 1;
+  }
+</style>

@@ -1,0 +1,131 @@
+import { fireEvent, render } from "@testing-library/svelte";
+import { beforeEach, describe, expect, it, vi } from "vitest";
+import { openLink, request } from "../host";
+import Markdown from "./Markdown.svelte";
+import { parseBlocks } from "./parse";
+import { MarkdownStream } from "./stream";
+
+vi.mock("../host", () => ({ openLink: vi.fn(async () => {}), request: vi.fn(async () => {}) }));
+vi.mock("../highlight", () => ({ highlight: async () => undefined }));
+
+const show = (text: string, foldReport = false) => render(Markdown, { text, foldReport }).container;
+const linksIn = (page: Element) => [...page.querySelectorAll("[role=link]")];
+
+beforeEach(() => vi.clearAllMocks());
+
+describe("what an agent writes", () => {
+  it.each([
+    "<script>alert(1)</script>",
+    '<img src="x" onerror="alert(1)">',
+    '<a href="https://example.com" style="position:fixed">a</a>',
+    "<iframe></iframe><svg onload=alert(1)>",
+  ])("stays text: %s", (html) => {
+    const page = show(html);
+    expect(page.textContent).toBe(html);
+    expect(page.querySelector("script, img, a, iframe, svg")).toBeNull();
+  });
+
+  it("loads no image and holds no address that the webview could follow", () => {
+    const page = show(
+      "![chart](https://example.com/a.png?secret=1) ![](data:image/png;base64,AAAA) <https://example.com>",
+    );
+    expect(page.querySelector("img, [src], [href]")).toBeNull();
+    expect(page.textContent).toContain("Image: chart");
+  });
+
+  it.each([
+    "javascript:alert(1)",
+    "JaVaScRiPt:alert(1)",
+    "file:///etc/passwd",
+    "vscode://x",
+    "mailto:a@b.c",
+    "//host/share",
+  ])("makes no link of %s", (address) => expect(linksIn(show(`[a](${address}) <${address}>`))).toEqual([]));
+
+  it("opens web links through the host, and shows where they lead", async () => {
+    const [link] = linksIn(show("[docs](https://example.com/a)"));
+    expect(link?.getAttribute("title")).toBe("https://example.com/a");
+    await fireEvent.click(link as Element);
+    expect(openLink).toHaveBeenCalledWith("https://example.com/a");
+  });
+
+  it("opens a file at its line", async () => {
+    const page = show(
+      "See src/a.rs:52, `lib/b.ts:7:3` and [c](/my%20app/c.py#L9), not example.com:8080 or 10.0.0.1:80.",
+    );
+    for (const link of linksIn(page)) await fireEvent.click(link);
+    expect(vi.mocked(request).mock.calls.flat()).toEqual([
+      { type: "open_in_editor", path: "src/a.rs", line: 52 },
+      { type: "open_in_editor", path: "lib/b.ts", line: 7 },
+      { type: "open_in_editor", path: "/my app/c.py", line: 9 },
+    ]);
+  });
+
+  it("gains no spaces around its marks, and keeps those of its code", () => {
+    expect(show("a**b**`c`[d](https://e.com).").textContent).toBe("abcd.");
+    expect(show("```rust\nfn a() {\n    b\n}\n```").querySelector("pre")?.textContent).toBe("fn a() {\n    b\n}");
+  });
+
+  it("folds a reviewer's report, and no other JSON", () => {
+    const text = 'Use:\n```json\n{"a": 1}\n```\nSo:\n```json\n{"findings": []}\n```';
+    expect([...show(text, true).querySelectorAll("details pre")].map((code) => code.textContent)).toEqual([
+      '{"findings": []}',
+    ]);
+    expect(show(text).querySelector("details")).toBeNull();
+  });
+});
+
+describe("a stream of Markdown", () => {
+  const PIECES = [
+    "Text **bold**",
+    "# Title",
+    "1. one",
+    "2. two",
+    "- item",
+    "  more",
+    "```js",
+    "```",
+    "> quote",
+    "| a | b |",
+    "|---|---|",
+    "---",
+    "    code",
+    "",
+    "",
+    "",
+  ];
+
+  function seeded(seed: number) {
+    let state = seed;
+    return (below: number) => {
+      state = (state * 48271) % 2147483647;
+      return state % below;
+    };
+  }
+
+  it("ends as the whole text would, however it is cut", () => {
+    for (let seed = 1; seed <= 200; seed++) {
+      const random = seeded(seed);
+      const text = Array.from({ length: 20 }, () => PIECES[random(PIECES.length)]).join(seed % 2 ? "\n" : "\r\n");
+      const stream = new MarkdownStream();
+      for (let end = 0; end < text.length; end += 1 + random(8)) stream.parse(text.slice(0, end), true);
+      expect(stream.parse(text, false), JSON.stringify(text)).toEqual(parseBlocks(text).map((block) => block.node));
+    }
+  });
+
+  it("does not parse settled blocks again", () => {
+    const stream = new MarkdownStream();
+    const [first] = stream.parse("One\n\nTwo\n\nThree", true);
+    expect(stream.parse("One\n\nTwo\n\nThree\n\nFour", true)[0]).toBe(first);
+  });
+
+  it("forgets text that was taken back", () => {
+    const stream = new MarkdownStream();
+    stream.parse("One\n\nTwo\n\nThree\n\nFour", true);
+    expect(stream.parse("Other", false)).toEqual(parseBlocks("Other").map((block) => block.node));
+  });
+
+  it("shows unfinished emphasis without its marks", () => {
+    expect(render(Markdown, { text: "It is **very", growing: true }).container.textContent).toBe("It is very");
+  });
+});

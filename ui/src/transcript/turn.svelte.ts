@@ -1,0 +1,247 @@
+import type {
+  Action,
+  ChangeSummary,
+  Decision,
+  Failure,
+  Outcome,
+  Permission,
+  PlanStep,
+  Question,
+  Role,
+  Severity,
+  StreamEvent,
+  Usage,
+} from "../host/protocol";
+
+export type EventOf<Type extends StreamEvent["type"]> = Extract<StreamEvent, { type: Type }>;
+
+/** For each question, the chosen labels or the user's own words. */
+export type Answers = string[][];
+
+/** How much of the end of a tool's output the page holds. */
+export const MAX_OUTPUT = 50_000;
+
+export class ToolCall {
+  readonly startedAt: number;
+  name: string;
+  args: unknown;
+  action: Action;
+  state = $state<"running" | "done" | "failed" | "blocked" | "unfinished">("running");
+  output = $state("");
+  error = $state<string>();
+  exitCode = $state<number>();
+  durationMs = $state(0);
+  open = $state(false);
+  /** What a sub-agent did. */
+  readonly children = $state<ToolCall[]>([]);
+
+  constructor(event: EventOf<"tool_start">) {
+    this.startedAt = event.at;
+    this.name = $state(event.toolName);
+    this.args = $state.raw(event.args);
+    this.action = $state.raw(event.action);
+  }
+}
+
+/** Folds keep their `open` here, since the list unmounts the rows that scroll away. */
+export type Item =
+  | { type: "text"; text: string }
+  | { type: "thinking"; text: string; startedAt: number; endedAt?: number; open: boolean }
+  | { type: "tools"; looking: boolean; calls: ToolCall[]; open: boolean }
+  | { type: "plan"; steps: PlanStep[] }
+  | { type: "notice"; message: string; severity: Severity }
+  | { type: "blocked"; what: string }
+  | {
+      type: "approval";
+      requestId: string;
+      permission: Permission;
+      caution?: string;
+      pending: boolean;
+      decision?: Decision;
+    }
+  | { type: "question"; requestId: string; questions: Question[]; pending: boolean; answers?: Answers };
+
+export type ItemOf<Type extends Item["type"]> = Extract<Item, { type: Type }>;
+
+export interface Ending {
+  outcome: Outcome;
+  durationMs: number;
+  error?: Failure;
+}
+
+export const isPending = (item: Item) => "pending" in item && item.pending;
+
+const onlyLooks = ({ kind }: Action) => kind === "read" || kind === "search" || kind === "fetch" || kind === "think";
+
+export class Turn {
+  readonly id: string;
+  readonly agent: string;
+  readonly model: string | undefined;
+  readonly role: Role;
+  readonly startedAt: number;
+  /** The review round that it belongs to. */
+  readonly round: number | undefined;
+  readonly items = $state<Item[]>([]);
+  status = $state<string>();
+  checkpoint = $state(false);
+  usage = $state.raw<Usage>({});
+  changes = $state.raw<ChangeSummary>();
+  ending = $state.raw<Ending>();
+  hasEdited = false;
+  readonly waiting = $derived(this.items.some(isPending));
+
+  readonly #calls = new Map<string, ToolCall>();
+
+  constructor(id: string, event: EventOf<"turn_start">, round?: number) {
+    this.id = id;
+    this.agent = event.agent;
+    this.model = event.model;
+    this.role = event.role;
+    this.startedAt = event.at;
+    this.round = round;
+  }
+
+  get writes(): boolean {
+    return this.role === "fix" || this.role === "author";
+  }
+
+  /** The last stretch of prose. */
+  get answer(): string {
+    return (
+      this.items.findLast((item): item is ItemOf<"text"> => item.type === "text" && item.text.trim() !== "")?.text ?? ""
+    );
+  }
+
+  apply(event: StreamEvent) {
+    this.status = undefined;
+    const last = this.items.at(-1);
+    if (last?.type === "thinking" && event.type !== "thinking_delta") last.endedAt ??= event.at;
+
+    switch (event.type) {
+      case "status":
+        this.status = event.text;
+        break;
+      case "checkpoint":
+        this.checkpoint = true;
+        break;
+      case "text_delta":
+        if (last?.type === "text") last.text += event.text;
+        else this.items.push({ type: "text", text: event.text });
+        break;
+      case "thinking_delta":
+        if (last?.type === "thinking") Object.assign(last, { text: last.text + event.text, endedAt: undefined });
+        else this.items.push({ type: "thinking", text: event.text, startedAt: event.at, open: false });
+        break;
+      case "retract":
+        this.#retract("text", event.text.length);
+        this.#retract("thinking", event.thinking.length);
+        break;
+      case "tool_start":
+        this.#startCall(event);
+        break;
+      case "tool_output": {
+        const call = this.#calls.get(event.toolId);
+        if (call) call.output = (call.output + event.text).slice(-MAX_OUTPUT);
+        break;
+      }
+      case "tool_end":
+        this.#endCall(event);
+        break;
+      case "blocked": {
+        const call = this.#calls.get(event.toolId ?? "");
+        if (call) call.state = "blocked";
+        this.items.push({ type: "blocked", what: event.what });
+        break;
+      }
+      case "approval": {
+        const { requestId, permission, caution } = event;
+        this.items.push({ type: "approval", requestId, permission, caution, pending: true });
+        break;
+      }
+      case "question":
+        this.items.push({ type: "question", requestId: event.requestId, questions: event.questions, pending: true });
+        break;
+      case "approval_end":
+      case "question_end":
+        this.#settle(event);
+        break;
+      case "plan": {
+        const plan = this.items.find((item) => item.type === "plan");
+        if (plan) plan.steps = event.steps;
+        else this.items.push({ type: "plan", steps: event.steps });
+        break;
+      }
+      case "usage":
+        this.usage = event.usage;
+        break;
+      case "changes":
+        this.changes = event.summary;
+        break;
+      case "error":
+        this.items.push({ type: "notice", message: event.message, severity: event.severity });
+        break;
+      case "turn_end":
+        this.usage = event.usage;
+        this.end({ outcome: event.outcome, durationMs: event.durationMs, error: event.error });
+        break;
+    }
+  }
+
+  /** Leaves nothing running or waiting, also when a crash took the events that would have. */
+  end(ending: Ending) {
+    this.ending ??= ending;
+    for (const call of this.#calls.values()) if (call.state === "running") call.state = "unfinished";
+    for (const item of this.items) if ("pending" in item) item.pending = false;
+  }
+
+  #retract(type: "text" | "thinking", length: number) {
+    let left = length;
+    while (left > 0) {
+      const index = this.items.findLastIndex((item) => item.type === type);
+      const item = this.items[index];
+      if (!item || !("text" in item)) return;
+      if (item.text.length > left) {
+        item.text = item.text.slice(0, -left);
+        return;
+      }
+      left -= item.text.length;
+      this.items.splice(index, 1);
+    }
+  }
+
+  #startCall(event: EventOf<"tool_start">) {
+    const known = this.#calls.get(event.toolId);
+    if (known) {
+      Object.assign(known, { name: event.toolName, args: event.args, action: event.action });
+      return;
+    }
+    const parent = this.#calls.get(event.parentId ?? "");
+    const call = new ToolCall(event);
+    this.#calls.set(event.toolId, call);
+    const looking = onlyLooks(event.action);
+    const last = this.items.at(-1);
+    if (parent) parent.children.push(call);
+    else if (last?.type === "tools" && last.looking === looking) last.calls.push(call);
+    else this.items.push({ type: "tools", looking, calls: [call], open: false });
+  }
+
+  #endCall({ toolId, success, output, error, exitCode, at }: EventOf<"tool_end">) {
+    const call = this.#calls.get(toolId);
+    if (!call) return;
+    this.hasEdited ||= success && call.action.kind === "edit";
+    if (call.state !== "blocked") call.state = success ? "done" : "failed";
+    Object.assign(call, { output: output.slice(-MAX_OUTPUT), error, exitCode, durationMs: at - call.startedAt });
+  }
+
+  #settle(event: EventOf<"approval_end" | "question_end">) {
+    const index = this.items.findLastIndex((item) => "requestId" in item && item.requestId === event.requestId);
+    const item = this.items[index];
+    if (item?.type === "question" && event.type === "question_end") {
+      Object.assign(item, { pending: false, answers: event.answers });
+    } else if (item?.type === "approval" && event.type === "approval_end") {
+      // The call's own line already tells that it was allowed.
+      if (event.decision?.type === "allow") this.items.splice(index, 1);
+      else Object.assign(item, { pending: false, decision: event.decision });
+    }
+  }
+}
