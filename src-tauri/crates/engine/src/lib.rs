@@ -1,1 +1,47 @@
-//! Projects, runs, approvals and modes.
+//! Projects, runs, approvals and modes: all that Tercet decides, for the window and the command line alike.
+//!
+//! An [`Engine`] stands for the data folder and the agents on this machine. It opens a [`Project`], which starts runs
+//! and tells its listener of every [`Update`](tercet_protocol::Update). Each mode is built from one operation, running a
+//! turn. Everything here needs a Tokio runtime.
+
+pub mod changes;
+mod editor;
+mod engine;
+mod home;
+mod inbox;
+mod journal;
+mod launch;
+mod modes;
+mod policy;
+mod pool;
+mod project;
+mod prompts;
+mod recovery;
+mod requests;
+mod review;
+mod roster;
+mod run;
+mod settings;
+mod setup;
+mod test_command;
+mod text;
+mod thread_lock;
+mod threads;
+mod transcript;
+mod turn;
+mod undo;
+
+pub use engine::Engine;
+pub use project::{Listener, Project};
+pub use settings::parse_mcp_servers;
+pub use tercet_agents::Environment;
+pub use text::{MAX_TEXT_BYTES, count, decode_text, read_text};
+
+/// Runs blocking work off the async threads.
+pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+}
+
+pub(crate) fn new_id() -> String {
+    uuid::Uuid::new_v4().to_string()
+}

@@ -1,0 +1,121 @@
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tercet_agents::{Discovery, Environment};
+use tercet_history::History;
+use tercet_protocol::{Failure, ProjectSummary, Settings};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use crate::home;
+use crate::pool::Pool;
+use crate::project::{Listener, Project, folder_name};
+use crate::settings::SettingsFile;
+
+pub struct Engine {
+    pub(crate) home: PathBuf,
+    pub(crate) environment: Environment,
+    pub(crate) settings: SettingsFile,
+    pub(crate) history: History,
+    pub(crate) discovery: Discovery,
+    pub(crate) pool: Arc<Pool>,
+    /// The parent of every project's token.
+    pub(crate) stop: CancellationToken,
+    pub(crate) runs: TaskTracker,
+}
+
+impl Engine {
+    /// Opens the data folder. Agents are looked up and started with `environment`.
+    pub fn open(environment: Environment) -> Result<Arc<Self>, Failure> {
+        let home = home::data_folder(&environment)?;
+        Ok(Arc::new(Self {
+            settings: SettingsFile::new(&home),
+            history: History::open(&home.join("history.db"))?,
+            discovery: Discovery::new(environment.clone(), home.join("agents.json")),
+            pool: Arc::default(),
+            stop: CancellationToken::new(),
+            runs: TaskTracker::new(),
+            home,
+            environment,
+        }))
+    }
+
+    /// The data folder.
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
+    pub fn settings(&self) -> Result<Settings, Failure> {
+        Ok(self.settings.load()?.settings)
+    }
+
+    /// Checks the edited settings, then has `save` write them to the given file.
+    pub fn change_settings(
+        &self,
+        edit: impl FnOnce(&mut Settings),
+        save: impl FnOnce(&Path, &Settings) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        self.settings.change(edit, save)?;
+        let settings = self.settings()?;
+        self.pool.dismiss(|setup| !settings.is_enabled(&setup.agent.profile().id));
+        Ok(())
+    }
+
+    /// The folder that `path` names, in the form that identifies a project.
+    pub fn project_folder(path: &Path) -> Result<PathBuf, Failure> {
+        let refuse = |why: &str| Failure::bad_input(format!("{} {why}.", path.display()), "Choose a project's folder.");
+        match dunce::canonicalize(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Err(refuse("does not exist")),
+            Err(error) => Err(refuse(&format!("cannot be opened: {error}"))),
+            Ok(folder) if !folder.is_dir() => Err(refuse("is a file, not a folder")),
+            Ok(folder) if folder.to_str().is_none() => {
+                Err(refuse("has a name that is not Unicode, which agents refuse"))
+            }
+            Ok(folder) => Ok(folder),
+        }
+    }
+
+    pub fn open_project(self: &Arc<Self>, path: &Path, listener: Listener) -> Result<Arc<Project>, Failure> {
+        let folder = Self::project_folder(path)?;
+        let record = self.history.open_project(&folder.to_string_lossy())?;
+        Project::new(self.clone(), record, listener).map(Arc::new)
+    }
+
+    pub fn recent_projects(&self) -> Result<Vec<ProjectSummary>, Failure> {
+        let projects = self.history.projects()?.into_iter().map(|project| ProjectSummary {
+            name: folder_name(&project.path),
+            opened_at: project.opened_at,
+            exists: project.path.is_dir(),
+            path: project.path,
+        });
+        Ok(projects.collect())
+    }
+
+    /// Deletes a project's threads and checkpoints. Its own folder is not touched, and need not exist.
+    pub fn forget_project(self: &Arc<Self>, path: &Path) -> Result<(), Failure> {
+        let Some(record) = self.history.projects()?.into_iter().find(|project| project.path == path) else {
+            return Ok(());
+        };
+        let project = Project::new(self.clone(), record, Arc::new(drop))?;
+        for run in self.history.open_runs(&project.id)? {
+            project.lock_thread(&run.thread_id)?;
+        }
+        let (id, data) = (project.id.clone(), project.data.clone());
+        drop(project);
+        std::fs::remove_dir_all(&data).map_err(|error| home::cannot_write(&data, &error))?;
+        self.history.delete_project(&id)
+    }
+
+    pub fn is_working(&self) -> bool {
+        !self.runs.is_empty()
+    }
+
+    /// Stops every run, waits for its closing checkpoint, and ends the idle agents.
+    pub async fn shut_down(&self) {
+        self.stop.cancel();
+        self.runs.close();
+        self.runs.wait().await;
+        self.pool.close().await;
+    }
+}

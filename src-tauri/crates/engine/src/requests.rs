@@ -1,0 +1,103 @@
+//! Routes each request of a window to the part of the engine that answers it.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
+use tercet_protocol::{Failure, FailureCode, Request, Update};
+
+use crate::changes::Worktree;
+use crate::{Project, parse_mcp_servers};
+
+type Reply = Result<Box<RawValue>, Failure>;
+
+fn reply(result: Result<impl Serialize, Failure>) -> Reply {
+    to_raw_value(&result?).map_err(|error| {
+        Failure::new(FailureCode::BadInput, format!("The reply cannot be shown: {error}."), "Check for odd file names.")
+    })
+}
+
+fn done(_: ()) -> Reply {
+    reply(Ok(()))
+}
+
+impl Project {
+    /// The reply is the JSON of the type that `Replies` names for the request.
+    pub async fn request(self: &Arc<Self>, request: Request) -> Reply {
+        match request {
+            Request::Project {} => reply(self.info().await),
+            Request::Threads {} => reply(self.threads().await),
+            Request::Thread { thread_id, before } => reply(self.thread(&thread_id, before).await),
+            Request::DeleteThread { thread_id } => reply(self.delete_thread(&thread_id).await),
+            Request::Draft { thread_id } => reply(self.history().draft(&self.id, thread_id.as_deref())),
+            Request::SaveDraft { thread_id, text } => {
+                reply(self.history().save_draft(&self.id, thread_id.as_deref(), &text))
+            }
+            // What keeps an agent from starting is told when the message is sent.
+            Request::Warm { options } => done(self.warm(*options).await.unwrap_or_default()),
+            Request::Decide { request_id, decision } => done(self.decide(&request_id, decision)),
+            Request::Answer { request_id, answers } => done(self.answer(&request_id, answers)),
+            Request::StopTurn { turn_id } => done(self.stop_turn(&turn_id)),
+
+            Request::RefreshModels { agent } => {
+                reply(self.engine.refresh_models(&agent).await.inspect(|_| (self.listener)(Update::Agents)))
+            }
+            Request::ParseMcpServers { text } => reply(parse_mcp_servers(&text)),
+            Request::Trust {} => reply(self.trust()),
+            Request::SetTrust { hash } => reply(self.set_trust(hash.as_deref())),
+
+            Request::PrepareCheckpoints { consent } => reply(self.prepare_checkpoints(consent).await),
+            Request::Changes { thread_id, scope } => self.ask(move |tree| tree.changes(&thread_id, &scope)).await,
+            Request::Diffs { scope, paths, ignore_whitespace } => {
+                self.ask(move |tree| tree.diffs(&scope, &paths, ignore_whitespace)).await
+            }
+            Request::Lines { scope, path, first, last } => {
+                self.ask(move |tree| tree.lines(scope.as_ref(), &path, first, last)).await
+            }
+            Request::Keep { scope, path, hunk, kept } => {
+                self.ask(move |tree| tree.keep(&scope, &path, hunk, kept)).await
+            }
+            Request::PreviewUndo { target } => reply(self.preview_undo(target).await),
+            Request::Undo { target, skip } => reply(self.undo(target, skip).await),
+            Request::SaveComment { thread_id, comment } => {
+                self.ask(move |tree| tree.save_comment(&thread_id, comment)).await
+            }
+            Request::DeleteComment { thread_id, id } => {
+                self.ask(move |tree| tree.delete_comment(&thread_id, &id)).await
+            }
+            Request::PreviewCommit { thread_id } => self.ask(move |tree| tree.preview_commit(&thread_id)).await,
+            Request::DraftCommitMessage { thread_id } => reply(self.draft_commit_message(&thread_id).await),
+            Request::Commit { thread_id, message, skip } => {
+                self.ask(move |tree| tree.commit(&thread_id, &message, &skip)).await
+            }
+            Request::RunTests {} => reply(self.run_tests().await),
+            Request::StopTests {} => done(self.stop_tests()),
+            Request::OpenInEditor { path, line } => reply(self.open_in_editor(&path, line)),
+
+            Request::Bases {} => self.ask(Worktree::bases).await,
+            Request::PreviewScope { scope } => reply(self.preview_scope(scope).await),
+            Request::Review { thread_id } => reply(self.review(&thread_id).await),
+            Request::ActOnFinding { thread_id, finding, action } => {
+                reply(self.act_on_finding(&thread_id, finding, action))
+            }
+            Request::Interject { thread_id, text } => reply(self.interject(&thread_id, &text)),
+            Request::ExportReview { thread_id, format } => reply(self.export_review(&thread_id, format).await),
+        }
+    }
+
+    async fn ask<T: Serialize>(&self, work: impl FnOnce(&Worktree) -> Result<T, Failure> + Send + 'static) -> Reply {
+        self.with_worktree(move |worktree| reply(work(worktree))).await
+    }
+
+    /// Returns once consent is settled. The snapshot goes on, and reports through the listener.
+    async fn prepare_checkpoints(self: &Arc<Self>, consent: bool) -> Result<(), Failure> {
+        self.with_worktree(move |worktree| worktree.check_consent(consent)).await?;
+        let project = self.clone();
+        tokio::spawn(async move {
+            if let Err(failure) = project.with_worktree(move |worktree| worktree.prepare(consent)).await {
+                (project.listener)(Update::Notice { message: failure.to_string() });
+            }
+        });
+        Ok(())
+    }
+}

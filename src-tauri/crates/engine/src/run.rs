@@ -1,0 +1,162 @@
+//! A run: one message, the turns that answer it, and exactly one `done`.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use futures_util::FutureExt;
+use parking_lot::Mutex;
+use tercet_history::RunRecord;
+use tercet_protocol::{
+    ApprovalLevel, Event, Failure, FailureCode, FileChange, Outcome, ReviewVerdict, RunOptions, RunResult, Stats,
+    TurnId, Update, Usage,
+};
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::journal::Journal;
+use crate::thread_lock::ThreadLock;
+use crate::turn::TurnReport;
+use crate::{Project, blocking};
+
+pub(crate) struct Run {
+    pub project: Arc<Project>,
+    pub record: RunRecord,
+    /// With the agents filled in.
+    pub options: RunOptions,
+    pub approve: ApprovalLevel,
+    pub journal: Arc<Journal>,
+    pub started: Instant,
+    /// The parent of every turn's token.
+    pub stop: CancellationToken,
+    pub turn_stops: Mutex<HashMap<TurnId, CancellationToken>>,
+    pub groups: AtomicU32,
+}
+
+/// How a mode ended.
+pub(crate) struct Conclusion {
+    pub outcome: Outcome,
+    pub text: String,
+    pub error: Option<Failure>,
+    pub session_id: Option<String>,
+    pub structured_output: Option<serde_json::Value>,
+    pub review: Option<ReviewVerdict>,
+}
+
+impl Conclusion {
+    pub fn new(outcome: Outcome, text: String) -> Self {
+        Self { outcome, text, error: None, session_id: None, structured_output: None, review: None }
+    }
+
+    pub fn failed(failure: Failure) -> Self {
+        Self { error: Some(failure), ..Self::new(Outcome::Failed, String::new()) }
+    }
+}
+
+impl From<TurnReport> for Conclusion {
+    fn from(turn: TurnReport) -> Self {
+        let TurnReport { outcome, answer, error, session_id, structured_output, .. } = turn;
+        Self { outcome, text: answer, error, session_id, structured_output, review: None }
+    }
+}
+
+/// What a run's events add up to.
+#[derive(Clone, Default)]
+pub(crate) struct Totals {
+    usage: Usage,
+    tool_calls: HashSet<String>,
+    files: BTreeMap<String, FileChange>,
+}
+
+impl Totals {
+    pub fn count(&mut self, event: &Event) {
+        match event {
+            Event::TurnEnd { usage, .. } => self.usage += *usage,
+            Event::ToolStart { tool_id, .. } => drop(self.tool_calls.insert(tool_id.clone())),
+            Event::Changes { summary } => {
+                for file in &summary.files {
+                    let add = |total: &mut FileChange| {
+                        (total.added, total.removed) = (total.added + file.added, total.removed + file.removed);
+                    };
+                    self.files.entry(file.path.clone()).and_modify(add).or_insert_with(|| file.clone());
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn into_result(self, conclusion: Conclusion, thread_id: &str, duration_ms: u64) -> RunResult {
+        RunResult {
+            success: conclusion.outcome == Outcome::Finished,
+            outcome: conclusion.outcome,
+            text: conclusion.text,
+            thread_id: thread_id.to_owned(),
+            session_id: conclusion.session_id,
+            cost_usd: self.usage.cost_usd,
+            stats: Stats { tokens: self.usage.tokens, duration_ms, tool_calls: self.tool_calls.len() as u32 },
+            changed_files: self.files.into_values().collect(),
+            error: conclusion.error,
+            structured_output: conclusion.structured_output,
+            review: conclusion.review,
+        }
+    }
+}
+
+impl Run {
+    /// Emits an event of the run as a whole.
+    pub fn emit(&self, event: Event) {
+        self.journal.emit(None, event);
+    }
+
+    /// A number for turns that work side by side.
+    pub fn next_group(&self) -> u32 {
+        self.groups.fetch_add(1, Ordering::Relaxed)
+    }
+
+    /// Sees `mode` to its end, whatever happens in it, and then frees the thread.
+    pub async fn carry_out(&self, mode: impl Future<Output = Conclusion>, lock: ThreadLock) -> RunResult {
+        let conclusion = self.while_storing(AssertUnwindSafe(mode).catch_unwind().map(|ended| {
+            ended.unwrap_or_else(|_| {
+                let hint = "Send the message again. If this repeats, please report it.";
+                Conclusion::failed(Failure::new(FailureCode::Crashed, "Tercet hit an internal error.", hint))
+            })
+        }));
+        let mut conclusion = conclusion.await;
+        let duration_ms = self.started.elapsed().as_millis() as u64;
+        if let Err(failure) = self.flush().await {
+            conclusion = Conclusion { text: conclusion.text, ..Conclusion::failed(failure) };
+        }
+        let result = self.journal.totals().into_result(conclusion, &self.record.thread_id, duration_ms);
+        let event = self.journal.end(Event::Done { result: Box::new(result.clone()) });
+        if let Err(failure) = self.flush().await {
+            tracing::error!(%failure, "the run stays open, and will show as interrupted");
+        }
+
+        let mut live = self.project.live.lock();
+        live.remove(&self.record.thread_id);
+        drop(lock);
+        (self.project.listener)(Update::Event { event });
+        (self.project.listener)(Update::Threads);
+        result
+    }
+
+    /// Work that cannot be recorded is stopped.
+    async fn while_storing(&self, mode: impl Future<Output = Conclusion>) -> Conclusion {
+        let storing = AbortOnDropHandle::new(tokio::spawn(self.journal.clone().keep_flushing()));
+        let mut mode = std::pin::pin!(mode);
+        tokio::select! {
+            conclusion = &mut mode => conclusion,
+            Ok(failure) = storing => {
+                self.stop.cancel();
+                Conclusion { text: mode.await.text, ..Conclusion::failed(failure) }
+            }
+        }
+    }
+
+    async fn flush(&self) -> Result<(), Failure> {
+        let journal = self.journal.clone();
+        blocking(move || journal.flush()).await
+    }
+}

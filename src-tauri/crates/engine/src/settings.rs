@@ -1,0 +1,170 @@
+//! The settings file. The window writes it through tauri-plugin-store, which takes a damaged file for an empty one and
+//! does not save atomically. So it is read here, and a last good copy is kept beside it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use parking_lot::Mutex;
+use serde::Deserialize;
+use tercet_protocol::{Failure, McpServer, Settings, now};
+
+use crate::home::cannot_write;
+use crate::text::read_text;
+
+pub(crate) struct SettingsFile {
+    path: PathBuf,
+    last_good: PathBuf,
+    /// Keeps this process from reading a save that is half done.
+    turn: Mutex<()>,
+}
+
+pub(crate) struct Loaded {
+    pub settings: Settings,
+    /// Why the last good copy is in use.
+    pub problem: Option<String>,
+}
+
+impl SettingsFile {
+    pub fn new(home: &Path) -> Self {
+        Self { path: home.join("settings.json"), last_good: home.join("settings.good.json"), turn: Mutex::default() }
+    }
+
+    /// A damaged file with no good copy is an error: defaults would switch on agents that the user switched off.
+    pub fn load(&self) -> Result<Loaded, Failure> {
+        let _turn = self.turn.lock();
+        self.read()
+    }
+
+    pub fn change(
+        &self,
+        edit: impl FnOnce(&mut Settings),
+        save: impl FnOnce(&Path, &Settings) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let _turn = self.turn.lock();
+        let Loaded { mut settings, problem } = self.read()?;
+        edit(&mut settings);
+        check(&settings)?;
+        if problem.is_some() {
+            let aside = self.path.with_extension(format!("damaged-{}.json", now()));
+            std::fs::rename(&self.path, &aside).map_err(|error| cannot_write(&aside, &error))?;
+        }
+        self.keep_copy(&settings).map_err(|error| cannot_write(&self.last_good, &error))?;
+        save(&self.path, &settings)
+    }
+
+    fn read(&self) -> Result<Loaded, Failure> {
+        if !self.path.exists() {
+            return Ok(Loaded { settings: Settings::default(), problem: None });
+        }
+        parse(&self.path).map(|settings| Loaded { settings, problem: None }).or_else(|failure| {
+            let problem = Some(format!("{} The last good settings are in use.", failure.message));
+            parse(&self.last_good).map(|settings| Loaded { settings, problem }).map_err(|_| failure)
+        })
+    }
+
+    fn keep_copy(&self, settings: &Settings) -> std::io::Result<()> {
+        let mut file = tempfile::NamedTempFile::new_in(self.path.parent().unwrap_or(&self.path))?;
+        file.write_all(&serde_json::to_vec_pretty(settings)?)?;
+        file.as_file().sync_all()?;
+        Ok(file.persist(&self.last_good).map(drop)?)
+    }
+}
+
+fn parse(path: &Path) -> Result<Settings, Failure> {
+    let settings = serde_json::from_str(&read_text(path)?).map_err(|error| {
+        Failure::bad_input(format!("{} is damaged: {error}.", path.display()), "Mend the file, or move it aside.")
+    })?;
+    check(&settings).map(|()| settings)
+}
+
+fn check(settings: &Settings) -> Result<(), Failure> {
+    let mut ids: BTreeSet<String> =
+        tercet_agents::catalog(&[]).iter().map(|agent| agent.profile().id.clone()).collect();
+    for agent in &settings.custom_agents {
+        let refuse =
+            |why: &str, hint: &str| Err(Failure::bad_input(format!("The agent \"{}\" {why}.", agent.name), hint));
+        if agent.id.is_empty() || !agent.id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) {
+            return refuse("has no usable id", "Use letters, digits and hyphens.");
+        }
+        if !ids.insert(agent.id.to_lowercase()) {
+            return refuse("has the id of another agent", "Give it another name.");
+        }
+        if agent.command.trim().is_empty() {
+            return refuse("has no command", "Enter the program that starts it.");
+        }
+    }
+    Ok(())
+}
+
+/// Reads the usual `{"mcpServers": {...}}`, or what is inside it, with or without the outer braces.
+pub fn parse_mcp_servers(text: &str) -> Result<BTreeMap<String, McpServer>, Failure> {
+    #[derive(Deserialize)]
+    struct Wrapper {
+        #[serde(rename = "mcpServers", alias = "servers", alias = "mcp_servers")]
+        servers: Option<serde_json::Value>,
+    }
+    let text = text.trim_start_matches('\u{feff}').trim().trim_end_matches(',');
+    let text = if text.starts_with('"') { format!("{{{text}}}") } else { text.to_owned() };
+    let servers = serde_json::from_str(&text).and_then(|wrapper: Wrapper| match wrapper.servers {
+        Some(servers) => serde_json::from_value(servers),
+        None => serde_json::from_str(&text),
+    });
+    servers.map_err(|error| {
+        Failure::bad_input(
+            format!("That is not a list of MCP servers: {error}."),
+            r#"Use JSON such as {"mcpServers": {"name": {"command": "...", "args": []}}}."#,
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CODEX_OFF: &str = "{\r\n\"agents\": {\"codex\": {\"enabled\": false}}\r\n}\r\n";
+
+    fn save(path: &Path, settings: &Settings) -> Result<(), Failure> {
+        std::fs::write(path, serde_json::to_vec(settings).unwrap()).unwrap();
+        Ok(())
+    }
+
+    #[test]
+    fn a_file_saved_by_a_windows_editor_is_read() {
+        let utf16 = format!("\u{feff}{CODEX_OFF}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [format!("\u{feff}{CODEX_OFF}").into_bytes(), utf16] {
+            let home = tempfile::tempdir().unwrap();
+            std::fs::write(home.path().join("settings.json"), bytes).unwrap();
+            assert!(!SettingsFile::new(home.path()).load().unwrap().settings.is_enabled("codex"));
+        }
+    }
+
+    #[test]
+    fn a_damaged_file_never_switches_an_agent_on_and_is_kept() {
+        let home = tempfile::tempdir().unwrap();
+        let file = SettingsFile::new(home.path());
+        std::fs::write(&file.path, &CODEX_OFF[..20]).unwrap();
+        assert!(file.load().err().unwrap().message.contains("line 2"));
+
+        std::fs::write(&file.path, CODEX_OFF).unwrap();
+        file.change(|_| {}, save).unwrap();
+        std::fs::write(&file.path, "half").unwrap();
+        let loaded = file.load().unwrap();
+        assert!(!loaded.settings.is_enabled("codex") && loaded.problem.is_some());
+
+        file.change(|_| {}, save).unwrap();
+        let mut files = std::fs::read_dir(home.path()).unwrap();
+        assert!(files.any(|entry| std::fs::read(entry.unwrap().path()).unwrap() == b"half"));
+    }
+
+    #[test]
+    fn mcp_servers_are_read_as_people_paste_them() {
+        let inner = r#""docs": {"type": "http", "url": "http://127.0.0.1/mcp"}, "db": {"command": "db"}"#;
+        for text in
+            [format!(r#"{{"mcpServers": {{{inner}}}}}"#), format!(r#""mcpServers": {{{inner}}},"#), inner.into()]
+        {
+            assert_eq!(parse_mcp_servers(&text).unwrap().into_keys().collect::<Vec<_>>(), ["db", "docs"]);
+        }
+        assert!(parse_mcp_servers(r#"{"db": {"cmd": "db"}}"#).unwrap_err().message.contains("\"command\""));
+    }
+}

@@ -1,0 +1,124 @@
+//! Works out how an agent is to be started, from the settings, the folder's trust and the thread.
+
+use tercet_agents::{Access, Agent, SessionConfig};
+use tercet_protocol::{AgentChoice, AgentOptions, Failure, FailureCode, ThreadId};
+
+use crate::Project;
+use crate::roster::{enabled_agent, global_options};
+use crate::text::read_text;
+
+/// A place in a thread that one agent session fills, turn after turn.
+#[derive(Debug, Clone)]
+pub(crate) struct Seat {
+    pub name: String,
+    pub choice: AgentChoice,
+}
+
+impl Seat {
+    /// One seat for each choice. An agent that is chosen twice gets two.
+    pub fn for_each(choices: &[AgentChoice]) -> Vec<Self> {
+        let seats = choices.iter().enumerate().map(|(index, choice)| {
+            let name = match choices[..index].iter().filter(|earlier| earlier.agent == choice.agent).count() {
+                0 => choice.agent.clone(),
+                earlier => format!("{}#{}", choice.agent, earlier + 1),
+            };
+            Self { name, choice: choice.clone() }
+        });
+        seats.collect()
+    }
+}
+
+/// All that decides whether a running agent may serve a turn.
+#[derive(Clone)]
+pub(crate) struct Setup {
+    pub agent: Agent,
+    pub config: SessionConfig,
+    pub seat: String,
+    /// Absent until the session has a past.
+    pub thread: Option<ThreadId>,
+    /// How much of the thread the session has seen. It moves when another process continues the session.
+    pub seen_seq: u64,
+    pub config_hash: String,
+}
+
+impl PartialEq for Setup {
+    fn eq(&self, other: &Self) -> bool {
+        self.agent.profile() == other.agent.profile()
+            && self.config == other.config
+            && (&self.seat, &self.thread, self.seen_seq) == (&other.seat, &other.thread, other.seen_seq)
+            && self.config_hash == other.config_hash
+    }
+}
+
+impl Setup {
+    pub fn forget_session(&mut self) {
+        (self.config.resume, self.thread, self.seen_seq) = (None, None, 0);
+    }
+}
+
+impl Project {
+    /// Fails if the agent is unknown, off, missing or too old.
+    pub(crate) async fn set_up(
+        &self,
+        thread: Option<&str>,
+        seat: &Seat,
+        access: Access,
+        overrides: Option<&AgentOptions>,
+    ) -> Result<Setup, Failure> {
+        if !self.folder.is_dir() {
+            let message = format!("{} no longer exists.", self.folder.display());
+            return Err(Failure::bad_input(message, "Put the folder back, or open it where it is now."));
+        }
+        let settings = self.engine.settings()?;
+        let agent = enabled_agent(&settings, &seat.choice.agent)?;
+        let installation = self.engine.installation(&settings, &agent).await?;
+        let status = self.engine.status(&settings, &agent);
+        if let (Some(version), Some(needed)) = (status.version, status.needs_version) {
+            let message = format!("{} {version} is too old: Tercet needs {needed}.", status.name);
+            return Err(Failure::new(FailureCode::TooOld, message, format!("Update it: {}", status.install_hint)));
+        }
+
+        let for_project = self.own_settings(&settings).agents.remove(&status.id).unwrap_or_default();
+        let chosen = AgentOptions { model: seat.choice.model.clone(), ..AgentOptions::default() };
+        let layers = [overrides.cloned().unwrap_or_default(), for_project, global_options(&settings, &status.id)];
+        let options = self.with_files_resolved(layers.into_iter().fold(chosen, AgentOptions::over))?;
+
+        let session = thread.map(|thread| self.history().session(thread, &seat.name)).transpose()?.flatten();
+        let trust = self.trust()?;
+        Ok(Setup {
+            agent,
+            seat: seat.name.clone(),
+            thread: session.as_ref().and(thread).map(str::to_owned),
+            seen_seq: session.as_ref().map_or(0, |session| session.seen_seq),
+            config_hash: trust.hash,
+            config: SessionConfig {
+                program: installation.program,
+                environment: installation.environment,
+                folder: self.folder.clone(),
+                access,
+                trusted: trust.state.is_trusted(),
+                options,
+                resume: session.map(|session| session.id),
+                system_sandbox: true,
+            },
+        })
+    }
+
+    /// Reads the system prompt's file, and makes paths absolute. Relative ones start at the project.
+    fn with_files_resolved(&self, mut options: AgentOptions) -> Result<AgentOptions, Failure> {
+        if let Some(file) = options.system_file.take() {
+            let text = read_text(&self.folder.join(file))?;
+            options.system = Some(options.system.into_iter().chain([text]).collect::<Vec<_>>().join("\n\n"));
+        }
+        options.output_schema = options.output_schema.map(|file| self.folder.join(file));
+        for folder in options.extra_dirs.iter_mut().flatten() {
+            *folder = dunce::canonicalize(self.folder.join(&folder)).ok().filter(|found| found.is_dir()).ok_or_else(
+                || {
+                    let message = format!("The extra folder {} does not exist.", folder.display());
+                    Failure::bad_input(message, "Correct or remove it in the agent's options.")
+                },
+            )?;
+        }
+        Ok(options)
+    }
+}
