@@ -1,0 +1,59 @@
+use std::ops::Range;
+
+use super::text::edits;
+
+/// Longer lines get no marks.
+const MAX_LINE: usize = 2000;
+
+type Marks = Vec<(u32, u32)>;
+
+/// The words that differ between two lines, as ranges of UTF-16 units. `None` when the lines have too little in
+/// common for marks to help.
+pub(super) fn marks(old: &str, new: &str) -> Option<(Marks, Marks)> {
+    if old.len().max(new.len()) > MAX_LINE {
+        return None;
+    }
+    let (old, new) = (Words::of(old), Words::of(new));
+    let edits = edits(&old.words, &new.words, false);
+    let changed: usize = edits.iter().map(|edit| old.ink(edit.old.clone()) + new.ink(edit.new.clone())).sum();
+    let all = old.ink(0..old.words.len()) + new.ink(0..new.words.len());
+    let ranges = (old.ranges(edits.iter().map(|edit| &edit.old)), new.ranges(edits.iter().map(|edit| &edit.new)));
+    (changed * 4 <= all * 3).then_some(ranges)
+}
+
+struct Words<'a> {
+    words: Vec<&'a [u8]>,
+    /// Where each word starts, and where the last one ends.
+    offsets: Vec<u32>,
+}
+
+impl<'a> Words<'a> {
+    fn of(mut line: &'a str) -> Self {
+        let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let (mut words, mut offsets, mut offset) = (Vec::new(), vec![0], 0);
+        while let Some(first) = line.chars().next() {
+            let end = match first {
+                _ if is_word(first) => line.find(|letter| !is_word(letter)),
+                _ if first.is_whitespace() => line.find(|letter: char| !letter.is_whitespace()),
+                _ => Some(first.len_utf8()),
+            };
+            let (word, rest) = line.split_at(end.unwrap_or(line.len()));
+            offset += word.encode_utf16().count() as u32;
+            words.push(word.as_bytes());
+            offsets.push(offset);
+            line = rest;
+        }
+        Self { words, offsets }
+    }
+
+    fn ink(&self, range: Range<usize>) -> usize {
+        self.words[range].iter().map(|word| word.trim_ascii().len()).sum()
+    }
+
+    fn ranges<'r>(&self, ranges: impl Iterator<Item = &'r Range<usize>>) -> Marks {
+        ranges
+            .filter(|range| !range.is_empty())
+            .map(|range| (self.offsets[range.start], self.offsets[range.end]))
+            .collect()
+    }
+}
