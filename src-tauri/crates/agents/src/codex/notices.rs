@@ -191,6 +191,7 @@ impl CodexDriver {
     }
 
     fn usage(&mut self, notice: UsageNotice, out: &mut Outbox) {
+        self.catch_up(&notice.thread_id, out);
         let work = self.turn.as_ref().and_then(|turn| turn.threads.get(&notice.thread_id));
         let is_current = work.is_some_and(|work| work.turn_id.as_ref() == Some(&notice.turn_id));
         let is_main = self.is_main(&notice.thread_id);

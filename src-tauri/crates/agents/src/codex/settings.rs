@@ -15,6 +15,8 @@ use crate::{Access, SessionConfig};
 const READ_ONLY_PROFILE: &str = "tercet_read_only";
 /// Asks before every MCP tool that is not declared read-only.
 const ASK_FOR_WRITES: &str = "writes";
+/// Codex cuts the middle out of a piece of context that is over about 40 kB.
+const CONTEXT_PIECE_BYTES: usize = 32_000;
 
 pub struct Setup {
     pub config: SessionConfig,
@@ -110,7 +112,12 @@ impl Setup {
         let context = [("system_prompt", &self.config.options.system), ("project_instructions", &self.instructions)];
         let context: Map<_, _> = context
             .into_iter()
-            .filter_map(|(name, text)| Some((name.into(), json!({ "kind": "application", "value": text.as_ref()? }))))
+            .flat_map(|(name, text)| {
+                let pieces = pieces(text.as_deref().unwrap_or_default()).enumerate();
+                pieces.map(move |(number, text)| {
+                    (format!("{name}_{number:03}"), json!({ "kind": "application", "value": text }))
+                })
+            })
             .collect();
         json!({
             "threadId": thread,
@@ -211,6 +218,17 @@ impl Setup {
         }
         servers
     }
+}
+
+/// Breaks at the end of a line where it can.
+fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let most = text.floor_char_boundary(CONTEXT_PIECE_BYTES);
+        let line_end = text[..most].rfind('\n').filter(|_| most < text.len());
+        let (piece, rest) = text.split_at(line_end.map_or(most, |end| end + 1));
+        text = rest;
+        Some(piece).filter(|piece| !piece.is_empty())
+    })
 }
 
 /// Overrides for every setting in `table`, at any depth, that lets an MCP tool run without the user's word.
