@@ -27,7 +27,7 @@ pub(super) fn calls(tool: &Tool, request: &Request, project: &Path) -> Vec<Call>
     }
     match request.cli {
         Cli::Claude => vec![claude(tool)],
-        Cli::Codex => codex(tool, request.tools.iter().any(|name| name == "exec")),
+        Cli::Codex => codex(tool, request),
         Cli::Gemini => vec![gemini(tool)],
         Cli::OpenCode => vec![opencode(tool)],
         Cli::Copilot => vec![copilot(tool)],
@@ -59,7 +59,8 @@ fn claude(tool: Tool) -> Call {
 }
 
 /// Most of Codex's models reach its tools through JavaScript, which is `code_mode`.
-fn codex(tool: Tool, code_mode: bool) -> Vec<Call> {
+fn codex(tool: Tool, request: &Request) -> Vec<Call> {
+    let code_mode = request.tools.iter().any(|name| name == "exec");
     let patch = |change: String| call("apply_patch", format!("*** Begin Patch\n{change}*** End Patch").into());
     let lines = |sign: char, text: &str| text.lines().map(|line| format!("{sign}{line}\n")).collect::<String>();
     let direct = match tool {
@@ -82,7 +83,9 @@ fn codex(tool: Tool, code_mode: bool) -> Vec<Call> {
         }
         Tool::Mcp { server, tool, input } => call(format!("mcp__{server}.{tool}"), input),
         Tool::SubAgent { prompt } => {
-            let task = json!({ "task_name": "scripted", "message": prompt, "fork_turns": "none" });
+            // A thread can use a name only once.
+            let name = format!("scripted_{}", request.history.len());
+            let task = json!({ "task_name": name, "message": prompt, "fork_turns": "none" });
             return vec![
                 call("collaboration.spawn_agent", task),
                 call("collaboration.wait_agent", json!({ "timeout_ms": 120_000 })),
