@@ -1,7 +1,9 @@
 //! What holds for every agent. Tests named after a CLI run the real one against a scripted model.
 #![cfg(target_os = "linux")]
 
+mod acp;
 mod claude;
+mod codex;
 mod contract;
 mod credentials;
 mod discovery;
