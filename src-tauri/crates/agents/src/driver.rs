@@ -59,6 +59,8 @@ pub(crate) struct Outbox {
     pub greeting: Option<Result<Greeting, Failure>>,
     /// Commands that the agent left running. The session waits a while for them, then ends them.
     pub background_commands: usize,
+    /// Takes back an [`Update::End`] while the session waits for such commands: one has ended, and woken the agent.
+    pub works_again: bool,
 }
 
 impl Outbox {

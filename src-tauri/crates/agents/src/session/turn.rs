@@ -76,6 +76,13 @@ impl Turn {
         }
     }
 
+    pub fn agent_works_again(&mut self) {
+        if matches!(self.stage, Stage::Waiting { .. }) && self.end == Some(TurnEnd::Finished) {
+            self.end = None;
+            self.enter(Stage::Working);
+        }
+    }
+
     /// When [`look`](Self::look) is due.
     pub fn next_look(&self) -> Option<Instant> {
         (self.stage != Stage::Working).then_some(self.next_look)

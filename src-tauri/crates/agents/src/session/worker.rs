@@ -184,6 +184,11 @@ impl Worker {
 
     /// Passes on what the driver has said, in both directions.
     fn sort_outbox(&mut self) {
+        if std::mem::take(&mut self.out.works_again)
+            && let Some(turn) = &mut self.turn
+        {
+            turn.agent_works_again();
+        }
         while let Some(update) = self.out.updates.pop_front() {
             let takes_requests = self.turn.as_ref().is_some_and(|turn| !turn.is_stopped());
             match (update, &mut self.turn) {

@@ -1,5 +1,7 @@
 #!/usr/bin/env node
 // An ACP agent that runs the JavaScript in its prompt, for what no real CLI can be made to do.
+// biome-ignore-all lint/correctness/noUnusedVariables: the prompts use them
+// biome-ignore-all lint/security/noGlobalEval: running the prompt is its job
 const child_process = require("node:child_process");
 const fs = require("node:fs");
 const { createInterface } = require("node:readline");
