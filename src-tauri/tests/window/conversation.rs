@@ -1,0 +1,101 @@
+//! How the conversation reads: Markdown, scrolling, and the card after a fix.
+
+use tercet_testkit::window::{App, Target, key};
+use tercet_testkit::{Cli, Gate, Step, World, wait_until};
+
+use crate::support::*;
+
+const SCROLLER: &str = "const box = document.querySelector('[aria-label=Conversation]');";
+const AT_END: &str = "return box.scrollHeight - box.scrollTop - box.clientHeight < 8";
+
+fn paragraphs(name: &str, count: usize) -> Step {
+    Step::text((0..count).map(|number| format!("{name} paragraph {number}.\n\n")).collect::<String>())
+}
+
+fn scroll_top(app: &App) -> f64 {
+    app.script(&format!("{SCROLLER} await new Promise(requestAnimationFrame); return box.scrollTop"))
+}
+
+#[test]
+fn markdown_is_drawn_markup_stays_text_and_a_line_opens_the_editor() {
+    let world = World::offering(&[Cli::Claude]).with_dirty_project();
+    let (editor, opened) = (world.outside().join("editor"), world.outside().join("opened"));
+    world.write_program(&editor, &format!("#!/bin/sh\necho \"$@\" > {}\n", opened.display()));
+    let answer = "## Why\n\nSee src/greeting.txt:1. It is **slow**, <img src=x onerror=alert(1)>.\n\n\
+                  1. Read `batch`\n2. Send it\n\n```rust\nfn main() {\n    send(\"batch\", 3);\n}\n```\n\n\
+                  | Step | Time |\n|---|--:|\n| Read | 2 ms |";
+    let app = open(&world);
+    app.click(Target::button("Settings"));
+    app.type_in(Target::field("Editor"), &format!("{} {{file}}:{{line}}", editor.display()));
+    app.press(&[key::ESCAPE]);
+
+    app.complete(&world.script("why", [Step::thinking("A private thought."), Step::text(answer)]));
+
+    app.wait_for(Target::named("pre span[style*=syntax-keyword]", "fn"));
+    app.hear("<img src=x onerror=alert(1)>");
+    assert!(app.texts("main img").is_empty());
+    assert!(!app.text(CONVERSATION).contains("A private thought."));
+    app.click(Target::button("Thought"));
+    app.hear("A private thought.");
+    app.screenshot("markdown");
+    app.click(Target::named("[role=link]", "src/greeting.txt:1"));
+    wait_until("the editor", || opened.exists() && world.read(&opened).ends_with("src/greeting.txt:1\n"));
+}
+
+#[test]
+fn the_view_follows_a_stream_until_the_user_scrolls_up() {
+    let world = World::offering(&[Cli::Codex]);
+    let gate = Gate::new();
+    let app = open(&world);
+    app.send(&world.script("long", [paragraphs("Early", 80), Step::gate(&gate), paragraphs("Late", 80)]));
+    app.hear("Early paragraph 79.");
+    app.wait_for_script(&format!("{SCROLLER} {AT_END}"));
+
+    app.script::<()>(&format!("{SCROLLER} box.scrollTop -= 400"));
+    app.wait_for(Target::button("Latest"));
+    let place = scroll_top(&app);
+    gate.open();
+    app.hear("Late paragraph 79.");
+    app.wait_for(Target::button("Send"));
+
+    assert_eq!(scroll_top(&app), place);
+    app.click(Target::button("Latest"));
+    app.wait_for_script(&format!("{SCROLLER} {AT_END}"));
+}
+
+#[test]
+fn a_long_thread_mounts_few_rows_and_loads_earlier_pages_on_the_way_up() {
+    const RUNS: usize = 32;
+    let world = World::offering(&[Cli::Codex]);
+    let marker = world.script("answer", [paragraphs("An", 4)]);
+    let app = open(&world);
+    for number in 0..RUNS {
+        app.complete(&format!("Q{number}. {marker}"));
+    }
+
+    app.reload();
+    app.hear(&format!("Q{}.", RUNS - 1));
+    app.wait_for_script(&format!("{SCROLLER} {AT_END}"));
+    let height: f64 = app.script(&format!("{SCROLLER} return box.scrollHeight"));
+
+    app.wait_for_script(&format!("{SCROLLER} box.scrollTop -= 700; return box.innerText.includes('Q0.')"));
+    assert!(app.script::<f64>(&format!("{SCROLLER} return box.scrollHeight")) > height);
+    assert!(app.texts("[data-testid=message]").len() < RUNS / 2);
+}
+
+#[test]
+fn failing_tests_go_to_the_agent_with_one_click() {
+    let world = World::offering(&[Cli::Codex]).with_dirty_project();
+    let app = open(&world);
+    app.choose_mode("Fix");
+    app.complete(&world.script("fix", [Step::edit("src/greeting.txt", "hello", "goodbye"), Step::text("Changed.")]));
+
+    app.click(Target::button("Run tests"));
+    app.type_in(Target::field("Test command"), "echo expected hello, got $(cat src/greeting.txt); false");
+    app.press(&[key::ENTER]);
+    app.hear("Tests failed");
+    app.screenshot("tests");
+    app.click(Target::button("Send failures to Codex"));
+
+    world.wait_for_request(|request| request.prompt().contains("expected hello, got goodbye"));
+}

@@ -1,0 +1,77 @@
+//! Several threads in one window, and a page that reloads under them.
+
+use tercet_testkit::window::{Target, key};
+use tercet_testkit::{Cli, Gate, Step, World};
+
+use crate::support::*;
+
+const PROSE: &str = "[data-testid=text-item]";
+
+#[test]
+fn two_threads_work_at_once_each_with_its_own_text_and_draft() {
+    let world = World::offering(&[Cli::Codex]);
+    let gate = Gate::new();
+    let app = open(&world);
+    for name in ["Apple", "Birch"] {
+        app.press(&[key::CONTROL, 'n']);
+        app.send(&world.script(name, [Step::text(name), Step::gate(&gate), Step::text(" is whole.")]));
+        app.wait_for(Target::named(PROSE, name));
+        app.type_in(MESSAGE, &format!("Draft for {name}"));
+    }
+    assert_eq!(app.texts("[data-testid=thread][data-state=working]").len(), 2);
+
+    gate.open();
+
+    for name in ["Apple", "Birch"] {
+        app.click(Target::named(THREAD, name));
+        app.wait_for_value(MESSAGE, &format!("Draft for {name}"));
+        app.wait_for_outcome("finished");
+        app.hear(&format!("{name} is whole."));
+        assert_eq!(app.texts(PROSE).len(), 1);
+    }
+
+    app.click(Target::button("Delete [script:Birch]"));
+    app.click(Target::button("Delete").within(DIALOG));
+    app.wait_for_text("What shall we do");
+    assert_eq!(app.texts(THREAD).len(), 1);
+}
+
+#[test]
+fn a_page_that_reloads_in_mid_run_misses_and_repeats_nothing() {
+    let world = World::offering(&[Cli::Codex]);
+    let (midway, words) = (Gate::new(), (0..300).map(|number| format!("w{number} ")).collect::<Vec<_>>());
+    let mut steps: Vec<Step> = words.iter().map(Step::text).collect();
+    steps.insert(100, Step::gate(&midway));
+    let app = open(&world);
+    app.send(&world.script("count", steps));
+    app.hear("w99");
+
+    app.reload();
+    app.hear("w99");
+    app.wait_for(Target::button("Stop"));
+    midway.open();
+    app.reload();
+
+    app.wait_for_outcome("finished");
+    assert_eq!(app.text(PROSE).trim(), words.concat().trim());
+}
+
+#[test]
+fn going_back_to_a_message_takes_back_the_files_and_the_conversation() {
+    let world = World::offering(&[Cli::Codex]).with_dirty_project();
+    let files = world.files();
+    let app = open(&world);
+    app.complete("The first message");
+    app.choose_mode("Fix");
+    app.complete(&world.script("fix", [Step::edit("src/greeting.txt", "hello", "bye"), Step::text("Changed it.")]));
+
+    let second = Target::named("div:has(> [data-testid=message])", "[script:fix]");
+    app.click(Target::button("Back to this message").within(second));
+    app.click(Target::button("Files and conversation"));
+    app.click(Target::button("1 file and 1 message").within(DIALOG));
+
+    app.wait_until_gone(Target::named(PROSE, "Changed it."));
+    assert_eq!(world.files(), files);
+    app.complete("Another way");
+    assert_eq!(app.texts("[data-testid=message] p"), ["The first message", "Another way"]);
+}
