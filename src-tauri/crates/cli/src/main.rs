@@ -1,1 +1,100 @@
-fn main() {}
+//! `tercet`: the engine from a terminal. Answers go to standard output, and all else to standard error.
+
+mod args;
+mod commands;
+mod keyboard;
+mod run;
+mod signals;
+mod terminal;
+mod words;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::Parser;
+use tercet_engine::{Engine, Environment, Project};
+use tercet_protocol::{Failure, FailureCode, Mode, Update};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+
+use self::args::{Cli, Command, Common};
+use self::terminal::{DIM, PLAIN, RED, line};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Exit {
+    Done = 0,
+    Failed = 1,
+    WrongUsage = 2,
+    /// Findings or conflicts.
+    Remaining = 3,
+    Incomplete = 4,
+    Cancelled = 130,
+}
+
+/// An open project, and how the user wants it shown.
+struct Context {
+    project: Arc<Project>,
+    updates: UnboundedReceiver<Update>,
+    json: bool,
+    verbose: bool,
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let mut exit = perform(Cli::parse()).await.unwrap_or_else(|failure| {
+        report(&failure);
+        exit_for(&failure)
+    });
+    if let Some(error) = terminal::stdout_error().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
+        line(RED, "error: ").and(PLAIN, format!("Standard output cannot be written: {error}.")).tell();
+        exit = Exit::Failed;
+    }
+    ExitCode::from(exit as u8)
+}
+
+async fn perform(Cli { command, common }: Cli) -> Result<Exit, Failure> {
+    let engine = Engine::open(Environment::inherited())?;
+    let open = || Context::open(&engine, &common);
+    let performing = async {
+        match command {
+            Command::Agents { refresh } => commands::agents(&engine, refresh, &common).await,
+            Command::Ask(args) => run::converse(&mut open()?, Mode::Ask, args).await,
+            Command::Fix(args) => run::converse(&mut open()?, Mode::Fix, args).await,
+            Command::Review(args) => commands::review(&mut open()?, args).await,
+            Command::Diff(args) => commands::diff(&open()?, args).await,
+            Command::Undo { turn, args } => commands::undo(&open()?, turn, args).await,
+            Command::Redo(args) => commands::redo(&open()?, args).await,
+            Command::Checkpoint(confirm) => commands::checkpoint(&open()?, confirm).await,
+            Command::Threads => commands::threads(&open()?).await,
+            Command::Trust { confirm, revoke } => commands::trust(&open()?, confirm, revoke).await,
+            Command::Open { dir } => commands::open(&common.folder.join(dir.unwrap_or_default())),
+        }
+    };
+    let exit = performing.await;
+    engine.shut_down().await;
+    exit
+}
+
+impl Context {
+    fn open(engine: &Arc<Engine>, common: &Common) -> Result<Self, Failure> {
+        let (listener, updates) = unbounded_channel();
+        let project = engine.open_project(&common.folder, Arc::new(move |update| drop(listener.send(update))))?;
+        Ok(Self { project, updates, json: common.json, verbose: common.verbose })
+    }
+}
+
+fn report(failure: &Failure) {
+    line(RED, "error: ").and(PLAIN, &failure.message).tell();
+    if let Some(detail) = &failure.detail {
+        line(DIM, words::indented(detail)).tell();
+    }
+    let resets = failure.resets_at.map(|at| format!("It resets at {}. ", words::local_time(at)));
+    line(PLAIN, resets.unwrap_or_default()).and(PLAIN, &failure.hint).tell();
+}
+
+fn exit_for(failure: &Failure) -> Exit {
+    match failure.code {
+        FailureCode::BadInput | FailureCode::UnknownAgent => Exit::WrongUsage,
+        _ => Exit::Failed,
+    }
+}

@@ -3,8 +3,7 @@
 use tercet_protocol::{Failure, FailureCode, Timestamp};
 
 use super::wire::{ResultLine, Retry};
-
-const SIGN_IN: &str = "Run `claude auth login` in a terminal, then try again.";
+use crate::session::signed_out;
 
 /// `resets_at` is when the plan's limit lifts, if a request was refused for it.
 pub fn of_result(result: &ResultLine, resets_at: Option<Timestamp>) -> Failure {
@@ -22,7 +21,7 @@ pub fn of_result(result: &ResultLine, resets_at: Option<Timestamp>) -> Failure {
             "The conversation no longer fits in the model's context.",
             "Start a new thread, or send a shorter message.",
         ),
-        (_, Some("no_credential"), _) => Failure::new(FailureCode::SignedOut, "Claude Code is not signed in.", SIGN_IN),
+        (_, Some("no_credential"), _) => signed_out(super::agent().profile()),
         (.., Some(401 | 403)) => key_refused(),
         (.., Some(429)) => Failure {
             resets_at,

@@ -131,6 +131,10 @@ impl Worktree {
         self.if_stored(|store| Ok(store.newest::<Turn>()?.map(|turn| turn.reference)))
     }
 
+    pub fn latest_turn_in(&self, thread_id: &str) -> Result<Option<TurnRef>> {
+        self.if_stored(|store| Ok(store.owned_by::<Turn>(thread_id)?.pop().map(|turn| turn.reference)))
+    }
+
     fn summary_in(&self, store: &Store, turn_id: &str) -> Result<Option<ChangeSummary>> {
         let Some(turn) = store.get::<Turn>(turn_id)? else { return Ok(None) };
         let (outcome, contents) = (turn.outcome(store)?, self.contents(store));

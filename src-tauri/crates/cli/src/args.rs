@@ -1,0 +1,140 @@
+//! The commands and their flags.
+
+mod review;
+mod run;
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+pub use review::{ReviewArgs, StepArgs};
+pub use run::RunArgs;
+
+const HELP: &str = "\
+Examples:
+  tercet agents
+  tercet ask \"Where is the retry logic?\"
+  tercet ask -a claude:opus,codex \"Is this cache safe to share between threads?\"
+  tercet fix \"Handle an empty list in median()\" && tercet diff
+  tercet undo
+  tercet review --base main -a codex,gemini --author claude
+
+Exit codes:
+  0 done   1 failed   2 wrong usage   3 findings or conflicts remain   4 review incomplete   130 cancelled";
+
+/// Makes the coding agents you already have work as a team.
+#[derive(Parser)]
+#[command(name = "tercet", version, after_help = HELP, arg_required_else_help = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "For every command")]
+pub struct Common {
+    /// The project's folder
+    #[arg(short = 'C', value_name = "DIR", default_value = ".", global = true)]
+    pub folder: PathBuf,
+    /// Print JSON; for a run, one event a line
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Show more: thinking, tool output, paths and models
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show which agents are installed, enabled and signed in
+    Agents {
+        /// Look for the agents again, and ask each for its sign-in and models
+        #[arg(long)]
+        refresh: bool,
+    },
+    /// Ask one or several agents, which can read but change nothing
+    #[command(after_help = "\
+Examples:
+  tercet ask \"What does the scheduler do on a timeout?\"
+  tercet ask --resume \"And on a second timeout?\"
+  tercet ask -a claude,codex - < question.md")]
+    Ask(PromptArgs),
+    /// Have one agent change the project, between two checkpoints
+    #[command(after_help = "\
+Examples:
+  tercet fix \"Handle an empty list in median()\"
+  tercet fix --resume --approve all \"Now make the tests pass\"")]
+    Fix(PromptArgs),
+    /// Have agents review changes, and optionally debate them with an author
+    #[command(after_help = "\
+Examples:
+  tercet review
+  tercet review --base main -a codex,gemini --author claude \"Look hard at the locking\"
+  tercet review --commit HEAD --export sarif > review.sarif
+  tercet review --swap gemini=claude")]
+    Review(ReviewArgs),
+    /// Print the latest writing turn as a patch for `git apply`
+    Diff(TurnArgs),
+    /// Take back the latest writing turn, and keep your later edits
+    Undo {
+        #[command(flatten)]
+        turn: TurnArgs,
+        #[command(flatten)]
+        args: UndoArgs,
+    },
+    /// Reverse the latest undo
+    Redo(UndoArgs),
+    /// Record the state of the project's files now
+    Checkpoint(Confirm),
+    /// List the project's threads, newest first
+    Threads,
+    /// Show what the folder's agent configuration would run, and allow it
+    Trust {
+        #[command(flatten)]
+        confirm: Confirm,
+        /// Withdraw trust
+        #[arg(long, conflicts_with = "yes")]
+        revoke: bool,
+    },
+    /// Open the project's window
+    Open {
+        /// The project's folder
+        dir: Option<PathBuf>,
+    },
+}
+
+#[derive(Args)]
+pub struct PromptArgs {
+    /// The message, or - to read it from standard input
+    pub prompt: String,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Args)]
+pub struct TurnArgs {
+    /// Look in this thread only
+    #[arg(long, value_name = "ID")]
+    pub thread: Option<String>,
+    /// Take all the writing turns of that turn's thread, such as a whole debate
+    #[arg(long)]
+    pub all: bool,
+}
+
+#[derive(Args)]
+pub struct UndoArgs {
+    /// Leave this file alone; repeat for more
+    #[arg(long, value_name = "PATH")]
+    pub skip: Vec<String>,
+    #[command(flatten)]
+    pub confirm: Confirm,
+}
+
+#[derive(Args)]
+pub struct Confirm {
+    /// Go ahead without asking
+    #[arg(short, long)]
+    pub yes: bool,
+}

@@ -1,0 +1,23 @@
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use tercet_engine::Engine;
+use tercet_protocol::{Failure, FailureCode};
+
+use crate::Exit;
+
+/// The window's program is installed beside this one. If it is running already, it hands the folder over and exits.
+pub fn open(path: &Path) -> Result<Exit, Failure> {
+    let folder = Engine::project_folder(path)?;
+    let name = format!("tercet-desktop{}", std::env::consts::EXE_SUFFIX);
+    let program = std::env::current_exe().map_or(name.clone().into(), |own| own.with_file_name(&name));
+    let mut command = Command::new(&program);
+    command.arg(folder).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    // Out of reach of this terminal's Ctrl-C.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    command.spawn().map(|_| Exit::Done).map_err(|error| {
+        let message = format!("{} cannot be started: {error}.", program.display());
+        Failure::new(FailureCode::NotInstalled, message, "Install Tercet's desktop app beside `tercet`.")
+    })
+}

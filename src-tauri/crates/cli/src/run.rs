@@ -1,0 +1,96 @@
+//! Starts a run from the command line's flags.
+
+mod cards;
+mod follow;
+mod progress;
+
+use std::io::{self, IsTerminal, Read};
+
+use tercet_engine::{MAX_TEXT_BYTES, decode_text, parse_mcp_servers, read_text};
+use tercet_protocol::{Failure, Mode, Outcome, RunOptions, RunResult, TrustState};
+
+use self::progress::Progress;
+use crate::args::{Confirm, PromptArgs, RunArgs};
+use crate::terminal::{self, AMBER, PLAIN, line};
+use crate::{Context, Exit, commands, exit_for};
+
+/// `tercet ask` and `tercet fix`.
+pub async fn converse(context: &mut Context, mode: Mode, args: PromptArgs) -> Result<Exit, Failure> {
+    let options = options(mode, args.prompt, &args.run)?;
+    let wants_json = has_schema(&options);
+    let (result, progress) = perform(context, options, args.run.resume).await?;
+    if !context.json {
+        match &result.structured_output {
+            Some(value) => terminal::print_json(value),
+            None if progress.has_shown_answer() || result.text.is_empty() => {}
+            None if wants_json => line(PLAIN, &result.text).tell(),
+            None => line(PLAIN, &result.text).print(),
+        }
+        progress.sign_off(&result);
+    }
+    Ok(exit(&result))
+}
+
+pub fn options(mode: Mode, prompt: String, args: &RunArgs) -> Result<RunOptions, Failure> {
+    let mut options = args.agent_options();
+    if let Some(file) = &args.options.mcp_config {
+        options.mcp_servers = Some(parse_mcp_servers(&read_text(file)?)?);
+    }
+    Ok(RunOptions {
+        mode,
+        prompt: if prompt == "-" { standard_input()? } else { prompt },
+        agents: args.agents.clone(),
+        thread_id: args.thread.clone(),
+        approve: args.approve.map(Into::into),
+        session_id: args.session_id.clone(),
+        options: Some(options),
+        review: None,
+    })
+}
+
+/// Sees a run to its end, and shows all of it but its result.
+pub async fn perform(
+    context: &mut Context,
+    options: RunOptions,
+    resume: bool,
+) -> Result<(RunResult, Progress), Failure> {
+    let project = context.project.clone();
+    if options.mode == Mode::Fix || options.review.as_ref().is_some_and(|review| review.author.is_some()) {
+        commands::settle_consent(context, Confirm { yes: false }).await?;
+    }
+    let trust = project.trust()?.state;
+    let stop_requests = crate::signals::stop_requests();
+    // A pipe cannot take back the text of a broken stream, so it gets the finished answer alone.
+    let mut progress = Progress::new(context.verbose, io::stdout().is_terminal() && !has_schema(&options));
+    let resume = resume || options.thread_id.is_some();
+    let started = if resume { project.resume_run(options).await? } else { project.start_run(options).await? };
+    if !trust.is_trusted() {
+        let why = if trust == TrustState::Changed { "has changed since you trusted it" } else { "is not trusted" };
+        line(AMBER, format!("This folder's agent configuration {why}, so it stays off. See `tercet trust`.")).tell();
+    }
+    let result = follow::follow(context, &started, &mut progress, stop_requests).await?;
+    Ok((result, progress))
+}
+
+pub fn exit(result: &RunResult) -> Exit {
+    match result.outcome {
+        Outcome::Finished => Exit::Done,
+        Outcome::Cancelled => Exit::Cancelled,
+        Outcome::TimedOut | Outcome::Failed => result.error.as_ref().map_or(Exit::Failed, exit_for),
+    }
+}
+
+fn has_schema(options: &RunOptions) -> bool {
+    options.options.as_ref().is_some_and(|options| options.output_schema.is_some())
+}
+
+fn standard_input() -> Result<String, Failure> {
+    let mut bytes = Vec::new();
+    io::stdin().take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| {
+        Failure::bad_input(format!("Standard input cannot be read: {error}."), "Pipe the message in.")
+    })?;
+    if bytes.len() > MAX_TEXT_BYTES {
+        return Err(Failure::bad_input("Standard input is over 8 MB.", "Put the text in a file, and name the file."));
+    }
+    Ok(decode_text(&bytes))
+}

@@ -1,0 +1,120 @@
+//! Follows a run to its end: shows its events, puts its requests to the user, and stops it on a signal.
+
+use std::collections::VecDeque;
+
+use tercet_protocol::{Decision, Event, Failure, FailureCode, RunResult, RunStarted, StreamEvent, Update};
+use tokio::sync::mpsc::UnboundedReceiver;
+
+use super::cards::{Card, Response};
+use super::progress::Progress;
+use crate::keyboard::Keyboard;
+use crate::terminal::{self, AMBER, PLAIN, line};
+use crate::{Context, Exit, words};
+
+struct Follower<'a> {
+    context: &'a mut Context,
+    progress: &'a mut Progress,
+    keyboard: Keyboard,
+    card: Option<Card>,
+    /// Events wait here while a card is open, so that nothing is printed into it.
+    queue: VecDeque<StreamEvent>,
+}
+
+pub async fn follow(
+    context: &mut Context,
+    run: &RunStarted,
+    progress: &mut Progress,
+    mut stop_requests: UnboundedReceiver<()>,
+) -> Result<RunResult, Failure> {
+    let mut follower =
+        Follower { context, progress, keyboard: Keyboard::default(), card: None, queue: VecDeque::new() };
+    let mut stopping = false;
+    loop {
+        tokio::select! {
+            Some(()) = stop_requests.recv() => {
+                if std::mem::replace(&mut stopping, true) {
+                    // As after a crash, the agents end with this process and the next command closes the run.
+                    std::process::exit(Exit::Cancelled as i32);
+                }
+            }
+            typed = follower.keyboard.answer(), if follower.card.is_some() => follower.take_answer(typed.as_deref()),
+            update = follower.context.updates.recv() => match update {
+                Some(Update::Event { event }) if event.run_id == run.run_id => follower.queue.push_back(event),
+                Some(Update::Notice { message }) => line(AMBER, message).tell(),
+                Some(_) => {}
+                None => return Err(Failure::new(FailureCode::Crashed, "The run was lost.", "Send the message again.")),
+            },
+        }
+        if let Some(result) = follower.catch_up() {
+            return Ok(result);
+        }
+        if stopping || terminal::stdout_error().is_some() {
+            follower.context.project.cancel_run(&run.thread_id);
+        }
+    }
+}
+
+impl Follower<'_> {
+    fn catch_up(&mut self) -> Option<RunResult> {
+        loop {
+            if let Some(card) = &self.card {
+                self.queue.iter().find(|queued| closes(&queued.event, &card.request_id))?;
+                line(PLAIN, "(withdrawn)").tell();
+                self.card = None;
+            }
+            let event = self.queue.pop_front()?;
+            if self.context.json {
+                terminal::print_json(&event);
+            } else {
+                self.progress.show(&event);
+            }
+            match event.event {
+                Event::Done { result } => return Some(*result),
+                Event::Approval { request_id, permission, .. } if !terminal::is_interactive() => {
+                    let action = permission.action;
+                    let subject = words::brief(action.command.as_ref().unwrap_or(&action.title));
+                    line(AMBER, format!("Denied {}: {subject}", permission.tool_name)).tell();
+                    line(PLAIN, "    There is no terminal to ask on. --allowed-tools or --approve lets it through.")
+                        .tell();
+                    let reason =
+                        Some("Nobody is there to approve it. Go on without it, and say what you left out.".into());
+                    self.context.project.decide(&request_id, Decision::Deny { reason });
+                }
+                Event::Question { request_id, questions } if !terminal::is_interactive() => {
+                    for question in questions {
+                        line(AMBER, format!("Not answered, for want of a terminal: {}", question.text)).tell();
+                    }
+                    self.context.project.answer(&request_id, None);
+                }
+                Event::Approval { request_id, permission, caution } => {
+                    self.ask(Card::approval(request_id, event.agent, &permission, caution.as_deref()));
+                }
+                Event::Question { request_id, questions } => {
+                    self.ask(Card::questions(request_id, event.agent, questions))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn ask(&mut self, card: Card) {
+        self.keyboard.prompt(card.prompt());
+        self.card = Some(card);
+    }
+
+    fn take_answer(&mut self, typed: Option<&str>) {
+        let Some(mut card) = self.card.take() else { return };
+        match card.take(typed) {
+            Some(Response::Decision(decision)) => self.context.project.decide(&card.request_id, decision),
+            Some(Response::Answers(answers)) => self.context.project.answer(&card.request_id, answers),
+            None => self.ask(card),
+        }
+    }
+}
+
+fn closes(event: &Event, id: &str) -> bool {
+    match event {
+        Event::ApprovalEnd { request_id, .. } | Event::QuestionEnd { request_id, .. } => request_id == id,
+        event => matches!(event, Event::Done { .. }),
+    }
+}

@@ -1,0 +1,46 @@
+//! Amounts, times and names, for people.
+
+use jiff::tz::TimeZone;
+use tercet_protocol::{Timestamp, Usage};
+
+/// Enough of a thread's id to name it in `--thread`.
+pub fn short_id(id: &str) -> &str {
+    id.get(..8).unwrap_or(id)
+}
+
+pub fn usage(usage: &Usage) -> String {
+    let tokens = usage.tokens.map_or("tokens unknown".into(), |tokens| match tokens.total() {
+        total @ ..1000 => format!("{total} tokens"),
+        total @ ..1_000_000 => format!("{:.1}k tokens", total as f64 / 1e3),
+        total => format!("{:.2}M tokens", total as f64 / 1e6),
+    });
+    let cost = match usage.cost_usd {
+        None => "cost unknown".into(),
+        Some(cost) if cost < 0.1 => format!("${cost:.4}"),
+        Some(cost) => format!("${cost:.2}"),
+    };
+    format!("{tokens}, {cost}")
+}
+
+pub fn duration(milliseconds: u64) -> String {
+    match milliseconds / 1000 {
+        ..60 => format!("{:.1} s", milliseconds as f64 / 1e3),
+        seconds => format!("{} min {} s", seconds / 60, seconds % 60),
+    }
+}
+
+pub fn local_time(at: Timestamp) -> String {
+    let time = jiff::Timestamp::from_millisecond(at.cast_signed()).unwrap_or(jiff::Timestamp::MAX);
+    time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+}
+
+/// The start of a text, on one line.
+pub fn brief(text: &str) -> String {
+    let text = text.trim();
+    let start: String = text.lines().next().unwrap_or_default().chars().take(120).collect();
+    if start.len() < text.len() { start + "…" } else { start }
+}
+
+pub fn indented(text: &str) -> String {
+    text.trim_end().lines().map(|line| format!("    {line}")).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,12 @@
+//! `tercet` as people and scripts use it, on the real agent CLIs. These are the engine's end-to-end tests too.
+#![cfg(target_os = "linux")]
+
+mod approvals;
+mod ask;
+mod bad_input;
+mod changes;
+mod options;
+mod review;
+mod shell;
+mod stopping;
+mod terminal;

@@ -1,0 +1,62 @@
+use std::process::Stdio;
+
+use tercet_testkit::{Gate, Step, wait_for};
+
+use crate::shell::{TERCET, command, on_terminal, tercet, world};
+
+const HOSTILE: &str = "\x1b]0;title\x07\x1b[2J\u{9b}1m";
+
+#[test]
+fn no_escape_code_of_an_agents_reaches_the_terminal() {
+    let world = world();
+    world.set_var("NO_COLOR", "1");
+    let steps =
+        [Step::thinking(HOSTILE), Step::write("odd.txt", HOSTILE), Step::shell("cat odd.txt"), Step::text(HOSTILE)];
+    let prompt = format!("{HOSTILE} {}", world.script("odd", steps));
+    let fix = ["fix", "-v", "--approve", "all", &prompt];
+
+    for args in [&fix[..], &["diff"], &["threads"], &["ask", "--json", &prompt]] {
+        let shown = on_terminal(&world, args).end().exits(0).prints("title").stdout;
+        assert!(!shown.contains(['\x1b', '\x07', '\u{9b}']), "{args:?}: {shown:?}");
+    }
+    assert!(tercet(&world, &["diff"]).stdout.contains(HOSTILE), "a patch in a pipe is exact");
+}
+
+#[test]
+fn a_terminal_gets_colour_and_text_as_it_comes() {
+    let (world, gate) = (world(), Gate::new());
+    let prompt = world.script("slow", [Step::text("First half, "), Step::gate(&gate), Step::text("second half.")]);
+    let mut running = on_terminal(&world, &["ask", &prompt]);
+    running.expect("\x1b[2m").expect("First half, ");
+    gate.open();
+
+    assert_eq!(running.end().exits(0).stdout.matches("First half, second half.").count(), 1);
+}
+
+#[test]
+fn a_closed_pipe_stops_the_run_quietly() {
+    let world = world();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut asking = command(&world, &["ask", "--json", &world.script("slow", [Step::hang()])]);
+    let mut child = asking.stdout(writer).stderr(Stdio::piped()).spawn().unwrap();
+    wait_for("tercet to exit", || child.try_wait().unwrap());
+
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(130), Vec::new()));
+}
+
+#[test]
+fn open_hands_the_folder_to_the_desktop_app() {
+    let world = world();
+    let installed = world.outside().join("tercet");
+    assert!(world.command("cp").arg(TERCET).arg(&installed).status().unwrap().success());
+    let open = || world.command(&installed).args(["open", "src"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&open().stderr).contains("Install Tercet's desktop app"));
+
+    world.write_program(world.outside().join("tercet-desktop"), "#!/bin/sh\necho \"$1\" > part && mv part opened\n");
+    assert!(open().status.success());
+
+    tercet_testkit::wait_until("the app to start", || world.exists("opened"));
+    assert_eq!(world.read("opened").trim_end(), world.project().join("src").to_str().unwrap());
+}
