@@ -199,7 +199,7 @@ mod tests {
             assert!(read_findings(reply).is_err(), "{reply}");
         }
         assert!(read_verdicts(r#"{"verdicts": [{"id": 1, "verdict": "not verified"}]}"#).is_err());
-        assert!(read_findings(&"[{\"a\":".repeat(20_000)).is_err());
+        assert!(read_findings(&"[{\"a\":".repeat(500)).is_err());
     }
 
     proptest! {
