@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use tercet_protocol::{ChangeSummary, Event};
-use tokio::task::JoinHandle;
 
 use super::{Halt, Turn};
 use crate::blocking;
@@ -17,7 +16,7 @@ const SLOW_CHECKPOINT: Duration = Duration::from_millis(300);
 
 pub(super) enum Guard {
     Writing(WritingGuard),
-    Watching(JoinHandle<Watch>),
+    Watching(Watch),
 }
 
 impl Guard {
@@ -25,7 +24,7 @@ impl Guard {
         let project = &turn.run.project;
         if !turn.spec.role.writes() {
             let (folder, home) = (project.folder.clone(), project.engine.home.clone());
-            return Ok(Self::Watching(tokio::task::spawn_blocking(move || Watch::start(&folder, &home))));
+            return Ok(Self::Watching(blocking(move || Watch::start(&folder, &home)).await));
         }
         let lock = wait_for_lock(turn).await?;
         let reference = TurnRef {
@@ -63,7 +62,6 @@ impl Guard {
                 turn.emit(Event::Changes { summary });
             }
             Self::Watching(watch) => {
-                let watch = watch.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
                 let summary = blocking(move || watch.finish()).await;
                 if summary != ChangeSummary::default() {
                     turn.emit(Event::Changes { summary });
