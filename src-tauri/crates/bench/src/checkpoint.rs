@@ -1,0 +1,108 @@
+//! `tercet checkpoint` on a large project in which little has changed.
+
+use std::fs::{self, File};
+use std::time::Duration;
+
+use tercet_testkit::World;
+
+use crate::measure::{Bench, succeed, time, time_command};
+use crate::row::Row;
+
+pub fn checkpoint(bench: &Bench) -> Vec<Row> {
+    let (mut small, mut large) = (Tree::new(bench, bench.size(5_000)), Tree::new(bench, bench.size(50_000)));
+    let mut rows = [small.beside_git(), large.beside_git()].into_iter().flatten().collect::<Vec<_>>();
+    rows.extend([large.peak_memory(), small.huge_file()]);
+    rows
+}
+
+/// A committed project of source-like files of about 4 kB, with its first checkpoint taken.
+struct Tree<'bench> {
+    bench: &'bench Bench,
+    world: World,
+    files: usize,
+    edits: usize,
+}
+
+impl<'bench> Tree<'bench> {
+    fn new(bench: &'bench Bench, files: usize) -> Self {
+        let tree = Self { bench, world: World::offering(&[]), files, edits: 0 };
+        (0..files).for_each(|file| tree.write(file));
+        // Neither git nor Tercet relies on the time stamp of a file that was written just before it looked.
+        std::thread::sleep(Duration::from_secs(3));
+        tree.world.commit_all("Add the sources");
+        tree.checkpoint();
+        // Or the disk would still be busy with all this during the first rounds.
+        succeed(tree.world.command("sync").args(["--file-system", "."]));
+        tree
+    }
+
+    fn write(&self, file: usize) {
+        let text: String = (0..100)
+            .map(|line| format!("let value_{line} = compute({file}, {});\n", self.edits + line * file))
+            .collect();
+        self.world.write(format!("src/{}/{}/file{file}.rs", file / 500, file / 20), text);
+    }
+
+    fn change_ten(&mut self) {
+        self.edits += 1;
+        (0..10).for_each(|tenth| self.write(tenth * self.files / 10));
+    }
+
+    fn checkpoint(&self) -> f64 {
+        time_command(self.world.command(self.bench.program("tercet")).args(["checkpoint", "--yes"]))
+    }
+
+    /// What most other tools do.
+    fn temporary_index(&self) -> f64 {
+        let index = self.world.outside().join("index");
+        time(|| {
+            for arguments in [&["read-tree", "HEAD"][..], &["add", "--all"], &["write-tree"]] {
+                succeed(self.world.command("git").args(arguments).env("GIT_INDEX_FILE", &index));
+            }
+            fs::remove_file(&index).unwrap();
+        })
+    }
+
+    fn beside_git(&mut self) -> [Row; 2] {
+        let [tercet, status, recipe] = self.bench.medians(7, || {
+            self.change_ten();
+            [
+                self.checkpoint(),
+                time_command(self.world.command("git").args(["status", "--porcelain"])),
+                self.temporary_index(),
+            ]
+        });
+        let row = || Row::new(format!("Checkpoint, {} files, 10 changed", self.files), tercet, "ms");
+        [
+            row().beside("git status", status).at_most_times(1.2),
+            row().beside("temporary index", recipe).times_faster(5.0),
+        ]
+    }
+
+    fn peak_memory(&mut self) -> Row {
+        let report = self.world.outside().join("peak");
+        let [peak] = self.bench.medians(3, || {
+            self.change_ten();
+            let mut timed = self.world.command("time");
+            timed.args(["--format=%M", "--output"]).args([&report, &self.bench.program("tercet")]);
+            succeed(timed.args(["checkpoint", "--yes"]));
+            [self.world.read(&report).trim().parse::<f64>().unwrap() * 1024.0 / 1e6]
+        });
+        Row::new(format!("Checkpoint, {} files, peak memory", self.files), peak, "MB").under(150.0)
+    }
+
+    /// The file is sparse, which spares the disk and would spare no time to a program that read it.
+    fn huge_file(&mut self) -> Row {
+        let huge = self.world.project().join("recording.bin");
+        let [with, without] = self.bench.medians(9, || {
+            self.change_ten();
+            let without = self.checkpoint();
+            self.change_ten();
+            File::create(&huge).unwrap().set_len(1_000_000_000).unwrap();
+            let with = self.checkpoint();
+            fs::remove_file(&huge).unwrap();
+            [with, without]
+        });
+        Row::new("Checkpoint with a new 1 GB file", with, "ms").beside("without it", without).at_most_times(1.1)
+    }
+}

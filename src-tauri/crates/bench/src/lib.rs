@@ -1,0 +1,75 @@
+//! Measures Tercet beside its baselines, on the real CLIs and an instant scripted model.
+//!
+//! To add a row, return one more `Row` from a group, or add a group to `GROUPS`.
+#![cfg(target_os = "linux")]
+
+mod agents;
+mod checkpoint;
+mod first_text;
+mod hosted;
+mod launch;
+mod measure;
+mod page;
+mod row;
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use clap::Parser;
+
+use crate::measure::Bench;
+use crate::row::Row;
+
+type Group = fn(&Bench) -> Vec<Row>;
+
+const GROUPS: [(&str, Group); 9] = [
+    ("first-text", first_text::warm),
+    ("one-shot", first_text::one_shot),
+    ("launch", launch::launch),
+    ("stop-shown", page::stop_shown),
+    ("stop-tree", agents::stop_tree),
+    ("availability", agents::availability),
+    ("checkpoint", checkpoint::checkpoint),
+    ("diff", page::large_diff),
+    ("review", agents::review_round),
+];
+
+#[derive(Parser)]
+#[command(name = "cargo xtask bench", bin_name = "cargo xtask bench")]
+struct Arguments {
+    /// Print the rows as JSON
+    #[arg(long)]
+    json: bool,
+    /// One round on tiny inputs, to check that the rows work
+    #[arg(long)]
+    quick: bool,
+    /// Run only the groups whose name holds this
+    #[arg(default_value = "", hide_default_value = true)]
+    filter: String,
+}
+
+pub fn run() -> ExitCode {
+    let Arguments { json, quick, filter } = Arguments::parse();
+    let groups: Vec<_> = GROUPS.iter().filter(|(name, _)| name.contains(&filter)).collect();
+    if groups.is_empty() {
+        eprintln!("No group matches \"{filter}\". The groups are {}.", GROUPS.map(|(name, _)| name).join(", "));
+        return ExitCode::from(2);
+    }
+    let (mut rows, mut status) = (Vec::new(), ExitCode::SUCCESS);
+    for (name, group) in groups {
+        let start = Instant::now();
+        // The panic has said what went wrong, and the other groups' figures are still worth having.
+        match std::panic::catch_unwind(|| group(&Bench { quick })) {
+            Ok(more) => {
+                eprintln!("Measured {name} in {:.0?}", start.elapsed());
+                rows.extend(more);
+            }
+            Err(_) => {
+                eprintln!("Could not measure {name}");
+                status = ExitCode::FAILURE;
+            }
+        }
+    }
+    println!("{}", if json { serde_json::to_string_pretty(&rows).unwrap() } else { row::table(&rows) });
+    status
+}
