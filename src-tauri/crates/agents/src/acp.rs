@@ -1,6 +1,8 @@
 //! Any agent that speaks the Agent Client Protocol. What differs between them is a [`Row`] in `agents`.
 
+mod actions;
 mod agents;
+mod copilot_events;
 mod cursor_methods;
 mod driver;
 mod failures;
@@ -8,7 +10,10 @@ mod handshake;
 mod opencode_plugin;
 mod quirks;
 mod requests;
+mod results;
 mod setup;
+#[cfg(test)]
+mod tests;
 mod tools;
 mod turn;
 mod usage;

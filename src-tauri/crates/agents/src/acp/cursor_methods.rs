@@ -94,7 +94,7 @@ impl AcpDriver {
     pub(super) fn cursor_notification(&mut self, method: &str, params: Payload, out: &mut Outbox) -> Option<()> {
         match method {
             "cursor/update_todos" => self.set_todos(params.parse().ok()?, out),
-            "cursor/task" => self.sub_agent_ended(params.parse().ok()?, out),
+            "cursor/task" => self.cursor_task(params.parse().ok()?, out),
             // The call that made the image names its file.
             "cursor/generate_image" => {}
             _ => return None,
@@ -116,7 +116,7 @@ impl AcpDriver {
         out.event(Event::Plan { steps: plan_steps(&self.todos) });
     }
 
-    fn sub_agent_ended(&mut self, task: Task, out: &mut Outbox) {
+    fn cursor_task(&mut self, task: Task, out: &mut Outbox) {
         let action = Action { kind: ToolKind::SubAgent, title: task.description, ..Action::default() };
         let (tool_id, args) = (task.tool_call_id, json!({ "prompt": task.prompt }));
         let is_open = self.tools.get_mut(&tool_id).map(|call| call.action = action.clone()).is_some();

@@ -1,10 +1,8 @@
 //! Sorts an agent's lines, and hands each to the part that knows it.
 
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tercet_protocol::{Event, Failure};
 
-use super::failures;
 use super::handshake::Step;
 use super::quirks::Quirks;
 use super::requests::Requests;
@@ -12,10 +10,11 @@ use super::setup::Wishes;
 use super::tools::Tools;
 use super::turn::{Channel, Turn};
 use super::usage::Meter;
-use super::wire::{self, Block, Modes, Notification, Plan, SessionState, Todo, UpdateHead};
+use super::wire::{self, Modes, Notification, Plan, SessionState, Todo, UpdateHead};
 use crate::driver::{Driver, Outbox};
 use crate::rpc::{self, Message, Payload};
-use crate::{Profile, Reply, RequestId};
+use crate::session::signed_out;
+use crate::{Profile, Reply, RequestId, TurnEnd};
 
 /// Gemini's words when it starts to sign in. It would then take our lines for the code.
 const SIGN_IN_PROMPTS: [&str; 2] = ["Please visit the following URL", "Enter the authorization code"];
@@ -64,23 +63,24 @@ impl AcpDriver {
     /// `None` means that the message is not understood.
     fn notified(&mut self, method: &str, params: Payload, out: &mut Outbox) -> Option<()> {
         match method {
-            "session/update" => self.session_update(params.parse::<Notification>().ok()?.update, out),
+            "session/update" => self.session_update(params, out),
             "_tercet/opencode" => self.opencode_event(params, out),
+            "github.com/copilot/sessionEvent" => self.copilot_event(params, out),
             _ => self.cursor_notification(method, params, out),
         }
     }
 
-    fn session_update(&mut self, update: &RawValue, out: &mut Outbox) -> Option<()> {
-        fn parse<'a, T: serde::Deserialize<'a>>(raw: &'a RawValue) -> Option<T> {
-            serde_json::from_str(raw.get()).ok()
+    fn session_update(&mut self, update: Payload, out: &mut Outbox) -> Option<()> {
+        fn parse<'a, T: serde::Deserialize<'a>>(params: Payload<'a>) -> Option<T> {
+            params.parse::<Notification<T>>().ok().map(|notification| notification.update)
         }
         let head: UpdateHead = parse(update)?;
         match &*head.session_update {
             "current_mode_update" => self.mode_changed(&parse::<Modes>(update)?.current_mode_id, out),
             // Between turns, updates replay the history.
             _ if self.turn.is_none() => {}
-            "agent_message_chunk" => self.chunk(Channel::Text, parse::<Block>(head.content?)?.text?, out),
-            "agent_thought_chunk" => self.chunk(Channel::Thinking, parse::<Block>(head.content?)?.text?, out),
+            "agent_message_chunk" => self.chunk(Channel::Text, head.text()?, out),
+            "agent_thought_chunk" => self.chunk(Channel::Thinking, head.text()?, out),
             "tool_call" => self.tool_update(parse(update)?, true, out),
             "tool_call_update" => self.tool_update(parse(update)?, false, out),
             "plan" => out.event(Event::Plan { steps: wire::plan_steps(&parse::<Plan>(update)?.entries) }),
@@ -139,7 +139,7 @@ impl Driver for AcpDriver {
                 return;
             }
             None if !self.greeted && SIGN_IN_PROMPTS.iter().any(|prompt| line.contains(prompt)) => {
-                return self.greet(Err(failures::signed_out(&self.profile)), out);
+                return self.greet(Err(signed_out(&self.profile)), out);
             }
             None => line.trim().is_empty().then_some(()),
         };
@@ -153,12 +153,17 @@ impl Driver for AcpDriver {
     }
 
     fn interrupt(&mut self, out: &mut Outbox) {
-        self.cancel(crate::TurnEnd::Cancelled, out);
+        self.cancel(TurnEnd::Cancelled, out);
+    }
+
+    fn end_background(&mut self, out: &mut Outbox) {
+        // Copilot has no way to end them, and would start a turn of its own when they die. So its process has to go.
+        self.cancel(TurnEnd::Cancelled, out);
     }
 
     fn explain_exit(&self, stderr: &str) -> Option<Failure> {
         let stderr = stderr.to_lowercase();
         let signs = ["authentication required", "not logged in", "manual authorization is required"];
-        (!self.greeted && signs.iter().any(|sign| stderr.contains(sign))).then(|| failures::signed_out(&self.profile))
+        (!self.greeted && signs.iter().any(|sign| stderr.contains(sign))).then(|| signed_out(&self.profile))
     }
 }

@@ -2,6 +2,7 @@
 
 use tercet_protocol::{Failure, FailureCode, now};
 
+use crate::session::signed_out;
 use crate::{Profile, rpc};
 
 pub const AUTH_REQUIRED: i64 = -32000;
@@ -16,6 +17,7 @@ const SIGNS: &[(FailureCode, &[&str])] = &[
             "context window",
             "contextoverflow",
             "prompt is too long",
+            "prompt budget",
             "input token count",
             "too large to compact",
         ],
@@ -42,6 +44,7 @@ const SIGNS: &[(FailureCode, &[&str])] = &[
         FailureCode::Unreachable,
         &[
             "fetch failed",
+            "terminated",
             "econnrefused",
             "econnreset",
             "enotfound",
@@ -125,10 +128,6 @@ pub fn named(agent: &Profile, code: FailureCode, text: &str) -> Failure {
     };
     let failure = Failure::new(code, message, hint);
     if failure.message.contains(text) { failure } else { failure.with_detail(text) }
-}
-
-pub fn signed_out(agent: &Profile) -> Failure {
-    Failure::new(FailureCode::SignedOut, format!("{} is not signed in.", agent.name), &agent.sign_in_hint)
 }
 
 /// Reads "reset after 1h2m3s", "retry in 20.5s" or "try again in 2 minutes".

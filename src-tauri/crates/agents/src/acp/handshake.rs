@@ -3,11 +3,13 @@
 use serde_json::{Value, json};
 use tercet_protocol::{Event, Failure, FailureCode, McpServer, Model, SignIn};
 
+use super::copilot_events;
 use super::driver::{AcpDriver, Call};
 use super::failures::{self, AUTH_REQUIRED};
 use super::wire::{Choice, ConfigOption, Initialized, SessionState};
 use crate::driver::Outbox;
 use crate::rpc::{self, Payload};
+use crate::session::signed_out;
 use crate::{Greeting, Update};
 
 const PROTOCOL_VERSION: u64 = 1;
@@ -28,9 +30,10 @@ const SETTINGS: [Step; 5] = [Step::Authenticate, Step::Mode, Step::Approvals, St
 
 impl AcpDriver {
     pub(super) fn initialize(&mut self, out: &mut Outbox) {
+        let files = json!({ "readTextFile": false, "writeTextFile": false });
         let params = json!({
             "protocolVersion": PROTOCOL_VERSION,
-            "clientCapabilities": { "fs": { "readTextFile": false, "writeTextFile": false }, "terminal": false },
+            "clientCapabilities": { "fs": files, "terminal": false, "_meta": copilot_events::subscription() },
             "clientInfo": { "name": "tercet", "version": env!("CARGO_PKG_VERSION") },
         });
         out.send(self.client.request(Call::Handshake(Step::Initialize), "initialize", params));
@@ -142,8 +145,11 @@ impl AcpDriver {
 
     fn wanted_model(&self, out: &mut Outbox) -> Result<Option<String>, Failure> {
         let Some(prefix) = self.anonymous_prefix() else { return Ok(self.wishes.model.clone()) };
-        let usable = self.models().into_iter().next().ok_or_else(|| failures::signed_out(&self.profile))?;
+        let usable = self.models().into_iter().next().ok_or_else(|| signed_out(&self.profile))?;
         let current = self.option("model").and_then(|option| option.current_value.as_str());
+        if self.wishes.model.as_ref().is_some_and(|model| model.starts_with(prefix)) {
+            return Err(signed_out(&self.profile));
+        }
         if self.wishes.model.is_some() || current.is_some_and(|model| !model.starts_with(prefix)) {
             return Ok(self.wishes.model.clone());
         }
@@ -205,8 +211,8 @@ impl AcpDriver {
             Failure::new(FailureCode::Unsupported, message, format!("Choose another {name}.")).with_detail(&text)
         };
         match step {
-            _ if error.code == AUTH_REQUIRED => failures::signed_out(&self.profile),
-            Step::Authenticate => failures::signed_out(&self.profile),
+            _ if error.code == AUTH_REQUIRED => signed_out(&self.profile),
+            Step::Authenticate => signed_out(&self.profile),
             Step::Open if self.wishes.resume.is_some() => {
                 failures::named(&self.profile, FailureCode::SessionLost, &text)
             }

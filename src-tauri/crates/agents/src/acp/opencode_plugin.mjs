@@ -6,7 +6,7 @@ export default async () => ({
   async event({ event: { type, properties } }) {
     const { sessionID, status, part, error } = properties ?? {};
     if (type === "session.status") forward({ sessionID, status });
-    if (type === "session.error") forward({ sessionID, error: { statusCode: error?.data?.statusCode } });
+    if (type === "session.error") forward({ sessionID, error: { name: error?.name, statusCode: error?.data?.statusCode } });
     if (type === "message.part.updated" && part.type === "step-finish") forward({ sessionID, part });
   },
   async "shell.env"(_, { env }) {

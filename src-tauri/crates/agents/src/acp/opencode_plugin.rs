@@ -56,6 +56,8 @@ struct CacheTokens {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct ApiError {
+    #[serde(default)]
+    name: String,
     status_code: Option<u16>,
 }
 
@@ -65,6 +67,7 @@ impl AcpDriver {
         let Some(turn) = &mut self.turn else { return Some(()) };
         let is_ours = event.session_id.as_ref() == Some(&self.session_id);
         if let Some(FinishedStep { tokens, cost }) = event.part {
+            turn.compacting &= !is_ours;
             let StepTokens { input, output, reasoning, cache } = tokens;
             let output = output.saturating_add(reasoning);
             self.meter.spend(Some(Tokens { input, cache_read: cache.read, cache_write: cache.write, output }), cost);
@@ -72,6 +75,7 @@ impl AcpDriver {
         }
         if let Some(error) = event.error.filter(|_| is_ours) {
             turn.http_status = error.status_code;
+            turn.compacting |= error.name == "ContextOverflowError";
         }
         match event.status {
             Some(status) if status.r#type == "retry" => {

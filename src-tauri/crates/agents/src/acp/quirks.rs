@@ -13,8 +13,8 @@ pub struct Quirks {
     pub counting: Counting,
     /// A command comes as the title, and its folder as "[in DIR]" at the start of the content.
     pub command_in_title: bool,
-    /// A sub-agent's text arrives as if it were the answer.
-    pub sub_agents_speak: bool,
+    /// A request may overtake the update that starts its call, which alone has all the arguments.
+    pub asks_early: bool,
     /// The method to `authenticate` with, once a session has shown that there is a sign-in.
     pub authenticate: Option<&'static str>,
     /// Given the ids of all models, the prefix of those that are served with no account, and so must not be used.
@@ -27,7 +27,7 @@ impl Quirks {
         prose: |_| None,
         counting: Counting::Turn,
         command_in_title: false,
-        sub_agents_speak: false,
+        asks_early: false,
         authenticate: None,
         anonymous_models: |_| None,
     };
@@ -49,11 +49,11 @@ impl Identity {
 pub enum Prose<'a> {
     /// Says nothing that the events do not.
     Noise,
+    /// The model's own, without what the agent put around them.
+    Words(&'a str),
     Notice(&'a str),
     /// The request is made again, so what it had streamed is void.
     Retry(&'a str),
-    /// Why the turn failed, if nothing follows it.
-    Error(&'a str),
 }
 
 /// What the usage in the answer to a prompt covers.

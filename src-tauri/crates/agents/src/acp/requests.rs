@@ -22,6 +22,8 @@ pub struct Requests {
     last: RequestId,
     /// With the agent's own id, which may be any JSON.
     open: BTreeMap<RequestId, (Value, Awaited)>,
+    /// Kept from the caller until their calls have started.
+    early: Vec<(Value, PermissionRequest)>,
 }
 
 impl Requests {
@@ -32,6 +34,7 @@ impl Requests {
     }
 
     pub fn withdraw_all(&mut self, out: &mut Outbox) {
+        self.early.drain(..).for_each(|(id, _)| out.send(outcome(&id, cancelled())));
         for (request, (id, _)) in std::mem::take(&mut self.open) {
             out.send(outcome(&id, cancelled()));
             out.update(Update::Withdrawn(request));
@@ -52,6 +55,11 @@ impl AcpDriver {
     pub(super) fn permission(&mut self, id: &Value, request: PermissionRequest, out: &mut Outbox) {
         if self.turns_away(id, out) {
             return;
+        }
+        if self.quirks.asks_early
+            && self.tools.get_mut(&request.tool_call.tool_call_id).is_some_and(|call| !call.started)
+        {
+            return self.requests.early.push((id.clone(), request));
         }
         let PermissionRequest { tool_call, options } = request;
         let Some(call) = self.tools.describe(&tool_call, true, out) else {
@@ -80,6 +88,12 @@ impl AcpDriver {
         };
         let request = self.requests.open(id, Awaited::Permission { tool_id, options });
         out.update(Update::Permission(request, Box::new(permission)));
+    }
+
+    pub(super) fn retry_early_requests(&mut self, out: &mut Outbox) {
+        for (id, request) in std::mem::take(&mut self.requests.early) {
+            self.permission(&id, request, out);
+        }
     }
 
     pub(super) fn answer(&mut self, request: RequestId, reply: Reply, out: &mut Outbox) {

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use tercet_protocol::{Failure, FailureCode, McpServer};
 
 use crate::adapter::Purpose;
-use crate::{Access, Environment, Profile, SessionConfig};
+use crate::{Access, Environment, Profile, SessionConfig, trust};
 
 const MAX_SETTINGS_BYTES: u64 = 4 << 20;
 
@@ -75,6 +75,11 @@ impl<'a> Setup<'a> {
         self.config.options.extra_dirs.iter().flatten().map(|dir| self.config.folder.join(dir)).collect()
     }
 
+    pub fn mention_extra_dirs(&mut self) {
+        let lines = self.extra_dirs().into_iter().map(|dir| format!("You may also use the folder {}.", dir.display()));
+        self.wishes.instructions.extend(lines);
+    }
+
     /// The folder that `variable` names, or else `default` in the user's home.
     pub fn user_folder(&self, variable: &str, default: &str) -> PathBuf {
         self.environment.get(variable).map_or_else(|| self.home().join(default), PathBuf::from)
@@ -91,12 +96,9 @@ impl<'a> Setup<'a> {
         }
     }
 
-    /// Where agents look for a project's configuration: from its repository's root down to it, but never at home.
+    /// The outermost first, as settings are laid over each other.
     pub fn project_folders(&self) -> Vec<&'a Path> {
-        let (folder, home) = (&self.config.folder, dunce::canonicalize(self.home()).ok());
-        let depth = folder.ancestors().position(|parent| parent.join(".git").exists()).unwrap_or(0);
-        let mut folders: Vec<_> = folder.ancestors().take(depth + 1).collect();
-        folders.retain(|&folder| Some(folder) != home.as_deref());
+        let mut folders: Vec<_> = trust::project_folders(&self.config.folder, self.environment.home()).collect();
         folders.reverse();
         folders
     }

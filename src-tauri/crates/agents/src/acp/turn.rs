@@ -27,9 +27,14 @@ pub struct Turn {
     text: String,
     thinking: String,
     overflowed: bool,
-    /// A chunk that is the turn's failure if it proves to be the last, and its cause.
-    possible_error: Option<(String, String)>,
-    used_tools: bool,
+    /// The chunk in which Copilot will repeat an error, and the turn's failure unless it recovers.
+    pub error: Option<(String, Failure)>,
+    /// Copilot's main agent has had its say, so any text is a sub-agent's.
+    pub idle: bool,
+    /// The caller has heard of the end, though the prompt is still open.
+    pub ended_early: bool,
+    /// OpenCode found the context full, and tries to compact it.
+    pub compacting: bool,
     warned_of_unasked: bool,
     /// How the turn ends, whatever the agent says.
     pub verdict: Option<TurnEnd>,
@@ -55,12 +60,6 @@ impl Turn {
         }
         out.event(if channel == Channel::Text { Event::TextDelta { text } } else { Event::ThinkingDelta { text } });
     }
-
-    fn go_on(&mut self, out: &mut Outbox) {
-        if let Some((chunk, _)) = self.possible_error.take() {
-            self.say(Channel::Text, chunk, out);
-        }
-    }
 }
 
 impl AcpDriver {
@@ -81,34 +80,39 @@ impl AcpDriver {
 
     pub(super) fn chunk(&mut self, channel: Channel, chunk: String, out: &mut Outbox) {
         let Some(turn) = self.turn.as_mut().filter(|_| !chunk.is_empty()) else { return };
-        turn.go_on(out);
-        match (self.quirks.prose)(&chunk) {
-            Some(Prose::Noise) => {}
-            Some(Prose::Notice(notice)) if turn.text.is_empty() => out.event(Event::info(notice)),
-            Some(Prose::Retry(notice)) => {
-                if !self.quirks.sub_agents_speak || self.tools.sub_agent().is_none() {
+        if turn.error.as_ref().is_some_and(|(repeat, _)| *repeat == chunk) {
+            return;
+        }
+        let speaker = self.tools.speaking_sub_agent(turn.idle);
+        match ((self.quirks.prose)(&chunk), speaker) {
+            (Some(Prose::Noise), _) => {}
+            (Some(Prose::Notice(notice)), _) if turn.text.is_empty() => out.event(Event::info(notice)),
+            (Some(Prose::Retry(notice)), _) => {
+                if speaker.is_none() {
                     turn.retract(out);
                 }
                 out.event(Event::warning(notice));
             }
-            Some(Prose::Error(cause)) => turn.possible_error = Some((chunk.clone(), cause.to_owned())),
-            Some(Prose::Notice(_)) | None => match self.quirks.sub_agents_speak.then(|| self.tools.sub_agent()) {
-                Some(Some(id)) => out.event(Event::ToolOutput { tool_id: id.clone(), text: chunk }),
-                _ => turn.say(channel, chunk, out),
-            },
+            (Some(Prose::Words(words)), _) => turn.say(channel, words.to_owned(), out),
+            (_, Some(id)) => out.event(Event::ToolOutput { tool_id: id.clone(), text: chunk }),
+            (_, None) => {
+                if let Some((_, survived)) = turn.error.take() {
+                    out.event(Event::warning(survived.message));
+                }
+                turn.say(channel, chunk, out);
+            }
         }
     }
 
     pub(super) fn tool_update(&mut self, said: ToolCall, announces: bool, out: &mut Outbox) {
         let Some(turn) = &mut self.turn else { return };
-        turn.go_on(out);
-        turn.used_tools = true;
         turn.text.clear();
         turn.thinking.clear();
         turn.overflowed = false;
         if let Some(ended) = self.tools.update(said, announces, out) {
             self.check_effects(ended, out);
         }
+        self.retry_early_requests(out);
     }
 
     /// Reports a call with effects that never came as a request: refused by the agent's own rules, or let through.
@@ -160,9 +164,12 @@ impl AcpDriver {
     }
 
     pub(super) fn end_turn(&mut self, result: Result<Payload, rpc::Error>, out: &mut Outbox) {
-        let Some(mut turn) = self.turn.take() else { return };
+        let Some(turn) = self.turn.take() else { return };
         let end = match result {
-            Ok(answer) => self.outcome(&mut turn, answer.parse().unwrap_or_default(), out),
+            Ok(answer) => self.outcome(&turn, answer.parse().unwrap_or_default()),
+            Err(error) if turn.compacting => {
+                TurnEnd::Failed(failures::named(&self.profile, FailureCode::ContextFull, &failures::error_text(&error)))
+            }
             Err(error) => TurnEnd::Failed(match turn.http_status {
                 Some(status) => failures::of_status(&self.profile, Some(status), &failures::error_text(&error)),
                 None => failures::of_error(&self.profile, &error),
@@ -173,19 +180,19 @@ impl AcpDriver {
         if self.meter.turn != Usage::default() {
             out.event(Event::Usage { usage: self.meter.turn });
         }
-        out.update(Update::End(turn.verdict.unwrap_or(end)));
+        match (turn.ended_early, turn.verdict) {
+            (false, verdict) => out.update(Update::End(verdict.unwrap_or(end))),
+            (true, None) => out.background_commands = 0,
+            (true, Some(_)) => {}
+        }
     }
 
-    fn outcome(&mut self, turn: &mut Turn, result: PromptResult, out: &mut Outbox) -> TurnEnd {
+    fn outcome(&mut self, turn: &Turn, result: PromptResult) -> TurnEnd {
         if let Some(counts) = &result.usage {
             self.meter.finish(counts);
         }
-        // A lone request that was paid for did not fail, so the words were the model's.
-        if self.meter.turn.tokens.is_some() && !turn.used_tools {
-            turn.go_on(out);
-        }
-        if let Some((_, cause)) = &turn.possible_error {
-            return TurnEnd::Failed(failures::of_status(&self.profile, None, cause));
+        if let Some((_, failure)) = &turn.error {
+            return TurnEnd::Failed(failure.clone());
         }
         let name = &self.profile.name;
         let stopped = |code, why: &str, hint| TurnEnd::Failed(Failure::new(code, format!("{name} {why}."), hint));

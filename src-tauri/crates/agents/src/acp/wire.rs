@@ -86,13 +86,11 @@ impl ConfigOption {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Notification<'a> {
-    #[serde(borrow)]
-    pub update: &'a RawValue,
+pub struct Notification<T> {
+    pub update: T,
 }
 
-/// Reads a chunk in one pass, since most lines are chunks. Other updates are read again by their kind.
+/// All that a chunk needs, and most lines are chunks. Other updates are read again by their kind.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct UpdateHead<'a> {
@@ -100,6 +98,12 @@ pub struct UpdateHead<'a> {
     pub session_update: Cow<'a, str>,
     #[serde(borrow)]
     pub content: Option<&'a RawValue>,
+}
+
+impl UpdateHead<'_> {
+    pub fn text(&self) -> Option<String> {
+        serde_json::from_str::<Block>(self.content?.get()).ok()?.text
+    }
 }
 
 #[derive(Deserialize)]
@@ -137,6 +141,14 @@ impl ToolCall {
             Some("switch_mode") => ToolKind::SwitchMode,
             _ => ToolKind::Other,
         }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(self.status.as_deref(), Some("completed" | "failed"))
+    }
+
+    pub fn has_diff(&self) -> bool {
+        self.content.iter().flatten().any(|part| part.new_text.is_some())
     }
 
     /// A text among the tool's arguments.

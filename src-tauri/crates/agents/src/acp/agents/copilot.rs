@@ -52,7 +52,7 @@ pub(in crate::acp) fn row() -> Row {
         holds_itself: true,
         ..Profile::default()
     };
-    let quirks = Quirks { identify, prose, counting: Counting::Process, sub_agents_speak: true, ..Quirks::NONE };
+    let quirks = Quirks { identify, prose, counting: Counting::Process, ..Quirks::NONE };
     Row { profile, recipe: Box::new(recipe), flags: FLAGS, quirks }
 }
 
@@ -72,13 +72,16 @@ fn recipe(setup: &mut Setup) -> Result<(), Failure> {
     }
     for tool in denied {
         setup.flag("--excluded-tools", tool);
+        // An MCP tool is "server-tool", and either part may have dashes.
+        for (dash, _) in tool.match_indices('-') {
+            setup.flag("--deny-tool", format!("{}({})", &tool[..dash], &tool[dash + 1..]));
+        }
     }
     for (flag, wish) in [("--model", setup.wishes.model.take()), ("--reasoning-effort", setup.wishes.effort.take())] {
         wish.into_iter().for_each(|value| setup.flag(flag, value));
     }
-    for dir in setup.extra_dirs() {
-        setup.flag("--add-dir", dir);
-    }
+    // Here it ignores `--add-dir`. It asks before it reads in those folders, and the caller allows that.
+    setup.mention_extra_dirs();
     let own_provider = setup.environment.get("COPILOT_PROVIDER_BASE_URL").is_some();
     let credential = if own_provider { "Own provider (COPILOT_PROVIDER_BASE_URL)" } else { "GitHub account" };
     setup.wishes.credential = Some(credential.into());
@@ -185,9 +188,6 @@ fn identify(call: &ToolCall, known: Option<&Identity>) -> Identity {
 }
 
 fn prose(chunk: &str) -> Option<Prose<'_>> {
-    if let Some(cause) = chunk.strip_prefix("Error: ") {
-        return Some(Prose::Error(cause));
-    }
     let notice = chunk.strip_prefix("Info: ").or(chunk.strip_prefix("Warning: "))?;
     let routine = ["Disabled tools: ", "Unknown tool name in the tool allowlist", "Operation cancelled by user"];
     Some(match notice {

@@ -26,8 +26,8 @@ pub(in crate::acp) fn row(agent: &CustomAgent) -> Row {
         short_name: agent.name.clone(),
         custom: true,
         commands: vec![agent.command.clone()],
-        install_hint: format!("Install {}, or correct its command in Settings.", agent.command),
-        sign_in_hint: format!("Sign in to {} in a terminal.", agent.name),
+        install_hint: agent.command.clone(),
+        sign_in_hint: agent.command.clone(),
         project_config: vec![dot_folder.clone()],
         options: vec![Model, Effort, McpServers, AllowedTools],
         ..Profile::default()

@@ -12,11 +12,10 @@ use super::strings;
 use crate::acp::quirks::{Counting, Identity, Prose};
 use crate::acp::wire::ToolCall;
 use crate::acp::{Quirks, Row, Setup};
-use crate::flags::{Flag, switch, valued};
+use crate::flags::{Flag, valued};
 use crate::{Profile, instructions};
 
-const FLAGS: &[Flag] =
-    &[valued("--allowed-mcp-server-names"), switch("--debug"), valued("--extensions"), valued("--model")];
+const FLAGS: &[Flag] = &[valued("--allowed-mcp-server-names"), valued("--extensions"), valued("--model")];
 
 const LOOKING_TOOLS: &[&str] =
     &["read_file", "read_many_files", "list_directory", "glob", "grep_search", "update_topic", "write_todos"];
@@ -74,7 +73,8 @@ struct Auth {
 
 fn recipe(setup: &mut Setup) -> Result<(), Failure> {
     let policy = setup.write("policy.toml", &policy(setup.wishes.read_only, setup.denied_tools()))?;
-    setup.args(["--acp", "--approval-mode=default"]);
+    // Only with `--debug` does it tell a command's exit code.
+    setup.args(["--acp", "--approval-mode=default", "--debug"]);
     setup.flag("--admin-policy", &policy);
     // Where the system has policies, Gemini drops the one above. This one then ranks just below the system's.
     setup.flag("--policy", &policy);
@@ -208,7 +208,8 @@ fn prose(chunk: &str) -> Option<Prose<'_>> {
         "_[Stream interrupted. Retrying response...]_" => Some(Prose::Retry("The model's stream broke. Retrying.")),
         _ if chunk.starts_with("[Retry ") && chunk.ends_with("s...") => Some(Prose::Retry(chunk)),
         _ if chunk.starts_with("[MODE_UPDATE] ") => Some(Prose::Noise),
-        _ => None,
+        // A thought with no subject.
+        _ => chunk.strip_prefix("****\n").map(Prose::Words),
     }
 }
 

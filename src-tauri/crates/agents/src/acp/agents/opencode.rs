@@ -35,7 +35,8 @@ pub(in crate::acp) fn row() -> Row {
         holds_itself: true,
         ..Profile::default()
     };
-    let quirks = Quirks { identify, counting: Counting::LastRequest, anonymous_models, ..Quirks::NONE };
+    let quirks =
+        Quirks { identify, counting: Counting::LastRequest, anonymous_models, asks_early: true, ..Quirks::NONE };
     Row { profile, recipe: Box::new(recipe), flags: FLAGS, quirks }
 }
 
@@ -60,6 +61,7 @@ fn recipe(setup: &mut Setup) -> Result<(), Failure> {
     let servers = all["mcp"].as_object().into_iter().flat_map(Map::keys).chain(setup.wishes.mcp_servers.keys());
     let (permission, looking) = (permission(setup, servers.collect()), looking(setup, "deny"));
 
+    setup.mention_extra_dirs();
     let system = std::mem::take(&mut setup.wishes.instructions).join("\n\n");
     let system = (!system.is_empty()).then(|| setup.write("system.md", &system)).transpose()?;
     let description = "Reads and searches the project, and reports what it found. It cannot change anything.";
@@ -148,6 +150,7 @@ fn identify(call: &ToolCall, known: Option<&Identity>) -> Identity {
         ("todowrite" | "skill", _) => Identity::new(name, ToolKind::Think),
         ("websearch", _) => Identity::new(name, ToolKind::Fetch),
         ("plan_enter" | "plan_exit", _) => Identity::new(name, ToolKind::SwitchMode),
+        ("doom_loop", _) => Identity::new(name, ToolKind::Other),
         (_, ToolKind::Other) if name.contains('_') => Identity::new(name, ToolKind::Mcp),
         (_, kind) => Identity::new(name, kind),
     }
