@@ -85,12 +85,43 @@ models: Array<Model>, };
 
 export type ApprovalLevel = "ask" | "edits" | "all";
 
+/**
+ * An agent's work in its own copy of the project.
+ */
+export type Attempt = { id: string, threadId: string, 
+/**
+ * The run that began it.
+ */
+runId: string, choice: AgentChoice, 
+/**
+ * It is its thread's own copy, where the thread's later messages go too.
+ */
+own: boolean, folder: string, state: AttemptState, 
+/**
+ * Against the project as it was copied.
+ */
+files: Array<FileChange>, 
+/**
+ * Agreed to when the attempt began, and run after each of its turns.
+ */
+testCommand?: string, test?: TestResult, 
+/**
+ * Of all its turns.
+ */
+usage: Usage, durationMs: number, 
+/**
+ * Why its latest turn did not finish.
+ */
+error?: Failure, diskBytes: number, };
+
+export type AttemptState = "preparing" | "working" | "testing" | "ready" | "applied" | "discarded";
+
 export type ChangeKind = "added" | "modified" | "deleted" | "renamed";
 
 /**
  * Which changes to show.
  */
-export type ChangeScope = { "type": "turn", turnId: string, } | { "type": "thread", threadId: string, } | { "type": "uncommitted" };
+export type ChangeScope = { "type": "turn", turnId: string, } | { "type": "thread", threadId: string, } | { "type": "uncommitted" } | { "type": "attempt", attemptId: string, };
 
 export type ChangeSummary = { files: Array<FileChange>, 
 /**
@@ -271,7 +302,7 @@ export type LineKind = "context" | "added" | "removed";
  */
 export type McpServer = { command: string, args: Array<string>, env: { [key in string]: string }, } | { url: string, headers: { [key in string]: string }, };
 
-export type Mode = "ask" | "fix" | "review";
+export type Mode = "ask" | "fix" | "review" | "compare" | "delegate";
 
 export type Model = { id: string, name: string, efforts: Array<string>, };
 
@@ -307,7 +338,15 @@ export type ProjectSettings = {
 /**
  * Laid over each agent's global options.
  */
-agents: { [key in string]: AgentOptions }, testCommand?: string, checkpointBudgetMb?: number, };
+agents: { [key in string]: AgentOptions }, testCommand?: string, checkpointBudgetMb?: number, 
+/**
+ * Prepares each new copy of the project, such as `npm ci`.
+ */
+setupCommand?: string, 
+/**
+ * Ignored files that go into copies all the same.
+ */
+copyIgnored?: Array<string>, };
 
 export type ProjectSummary = { path: string, name: string, openedAt: number, exists: boolean, };
 
@@ -328,12 +367,12 @@ title?: string, text: string, fix?: string, };
 /**
  * The reply to each request, by the request's `type`.
  */
-export type Replies = { "project": ProjectInfo } | { "threads": Array<ThreadSummary> } | { "thread": ThreadPage } | { "delete_thread": null } | { "draft": string } | { "save_draft": null } | { "warm": null } | { "decide": null } | { "answer": null } | { "stop_turn": null } | { "refresh_models": Array<Model> } | { "parse_mcp_servers": { [key in string]: McpServer } } | { "trust": Trust } | { "set_trust": Trust } | { "prepare_checkpoints": null } | { "changes": Changes } | { "diffs": Array<FileDiff> } | { "lines": Array<string> } | { "keep": null } | { "preview_undo": UndoPlan } | { "undo": UndoPlan } | { "save_comment": null } | { "delete_comment": null } | { "preview_commit": CommitPlan } | { "draft_commit_message": string } | { "commit": string } | { "run_tests": TestResult } | { "stop_tests": null } | { "open_in_editor": null } | { "bases": Array<string> } | { "preview_scope": ScopePreview } | { "review": Review | null } | { "act_on_finding": null } | { "interject": null } | { "export_review": string };
+export type Replies = { "project": ProjectInfo } | { "threads": Array<ThreadSummary> } | { "thread": ThreadPage } | { "delete_thread": null } | { "fork": ThreadSummary } | { "draft": string } | { "save_draft": null } | { "warm": null } | { "decide": null } | { "answer": null } | { "stop_turn": null } | { "refresh_models": Array<Model> } | { "parse_mcp_servers": { [key in string]: McpServer } } | { "trust": Trust } | { "set_trust": Trust } | { "prepare_checkpoints": null } | { "changes": Changes } | { "diffs": Array<FileDiff> } | { "lines": Array<string> } | { "keep": null } | { "preview_undo": UndoPlan } | { "undo": UndoPlan } | { "save_comment": null } | { "delete_comment": null } | { "preview_commit": CommitPlan } | { "draft_commit_message": string } | { "commit": string } | { "run_tests": TestResult } | { "stop_tests": null } | { "open_in_editor": null } | { "attempts": Array<Attempt> } | { "preview_apply": UndoPlan } | { "apply": UndoPlan } | { "discard": null } | { "bases": Array<string> } | { "preview_scope": ScopePreview } | { "review": Review | null } | { "act_on_finding": null } | { "interject": null } | { "export_review": string };
 
 /**
  * What a project's window may ask of the engine, besides starting and cancelling runs.
  */
-export type Request = { "type": "project", } | { "type": "threads", } | { "type": "thread", threadId: string, before?: number, } | { "type": "delete_thread", threadId: string, } | { "type": "draft", threadId?: string, } | { "type": "save_draft", threadId?: string, text: string, } | { "type": "warm", options: RunOptions, } | { "type": "decide", requestId: string, decision: Decision, } | { "type": "answer", requestId: string, answers?: Array<Array<string>>, } | { "type": "stop_turn", turnId: string, } | { "type": "refresh_models", agent: string, } | { "type": "parse_mcp_servers", text: string, } | { "type": "trust", } | { "type": "set_trust", hash?: string, } | { "type": "prepare_checkpoints", consent: boolean, } | { "type": "changes", threadId: string, scope: ChangeScope, } | { "type": "diffs", scope: ChangeScope, paths: Array<string>, ignoreWhitespace: boolean, } | { "type": "lines", scope?: ChangeScope, path: string, first: number, last: number, } | { "type": "keep", scope: ChangeScope, path: string, hunk?: number, kept: boolean, } | { "type": "preview_undo", target: UndoTarget, } | { "type": "undo", target: UndoTarget, skip: Array<string>, } | { "type": "save_comment", threadId: string, comment: LineComment, } | { "type": "delete_comment", threadId: string, id: string, } | { "type": "preview_commit", threadId: string, } | { "type": "draft_commit_message", threadId: string, } | { "type": "commit", threadId: string, message: string, skip: Array<string>, } | { "type": "run_tests", } | { "type": "stop_tests", } | { "type": "open_in_editor", path: string, line?: number, } | { "type": "bases", } | { "type": "preview_scope", scope: ReviewScope, } | { "type": "review", threadId: string, } | { "type": "act_on_finding", threadId: string, finding: number, action: FindingAction, } | { "type": "interject", threadId: string, text: string, } | { "type": "export_review", threadId: string, format: ExportFormat, };
+export type Request = { "type": "project", } | { "type": "threads", } | { "type": "thread", threadId: string, before?: number, } | { "type": "delete_thread", threadId: string, } | { "type": "fork", runId: string, } | { "type": "draft", threadId?: string, } | { "type": "save_draft", threadId?: string, text: string, } | { "type": "warm", options: RunOptions, } | { "type": "decide", requestId: string, decision: Decision, } | { "type": "answer", requestId: string, answers?: Array<Array<string>>, } | { "type": "stop_turn", turnId: string, } | { "type": "refresh_models", agent: string, } | { "type": "parse_mcp_servers", text: string, } | { "type": "trust", } | { "type": "set_trust", hash?: string, } | { "type": "prepare_checkpoints", consent: boolean, } | { "type": "changes", threadId: string, scope: ChangeScope, } | { "type": "diffs", scope: ChangeScope, paths: Array<string>, ignoreWhitespace: boolean, } | { "type": "lines", scope?: ChangeScope, path: string, first: number, last: number, } | { "type": "keep", scope: ChangeScope, path: string, hunk?: number, kept: boolean, } | { "type": "preview_undo", target: UndoTarget, } | { "type": "undo", target: UndoTarget, skip: Array<string>, } | { "type": "save_comment", threadId: string, comment: LineComment, } | { "type": "delete_comment", threadId: string, id: string, } | { "type": "preview_commit", threadId: string, } | { "type": "draft_commit_message", threadId: string, } | { "type": "commit", threadId: string, message: string, skip: Array<string>, } | { "type": "run_tests", } | { "type": "stop_tests", } | { "type": "open_in_editor", path: string, line?: number, } | { "type": "attempts", threadId: string, } | { "type": "preview_apply", attemptId: string, } | { "type": "apply", attemptId: string, skip: Array<string>, } | { "type": "discard", attemptId: string, } | { "type": "bases", } | { "type": "preview_scope", scope: ReviewScope, } | { "type": "review", threadId: string, } | { "type": "act_on_finding", threadId: string, finding: number, action: FindingAction, } | { "type": "interject", threadId: string, text: string, } | { "type": "export_review", threadId: string, format: ExportFormat, };
 
 export type Review = { scope: ReviewScope, label: string, reviewers: Array<Reviewer>, author?: AgentChoice, round: number, maxRounds: number, maxTokens?: number, 
 /**
@@ -359,7 +398,7 @@ floor?: FindingSeverity,
  */
 step?: ReviewStep, };
 
-export type ReviewScope = { "type": "uncommitted" } | { "type": "branch", base: string, } | { "type": "commit", commit: string, } | { "type": "turn", turnId: string, } | { "type": "paths", paths: Array<string>, };
+export type ReviewScope = { "type": "uncommitted" } | { "type": "branch", base: string, } | { "type": "commit", commit: string, } | { "type": "turn", turnId: string, } | { "type": "attempt", attemptId: string, } | { "type": "paths", paths: Array<string>, };
 
 export type ReviewStep = { "type": "retry" } | { "type": "swap", reviewer: number, with: AgentChoice, } | { "type": "drop", reviewer: number, } | { "type": "fix", findings: Array<number>, } | { "type": "recheck" };
 
@@ -371,13 +410,13 @@ export type Reviewer = { choice: AgentChoice, dropped: boolean,
  */
 failure?: Failure, };
 
-export type Role = "ask" | "fix" | "reviewer" | "author";
+export type Role = "ask" | "fix" | "reviewer" | "author" | "manager";
 
 export type RoundUsage = { round: number, by: Speaker, usage: Usage, durationMs: number, };
 
 export type RunOptions = { mode: Mode, prompt: string, 
 /**
- * In Review, the reviewers. Empty means those last used.
+ * In Review the reviewers, and in Delegate the manager. Empty means those last used.
  */
 agents: Array<AgentChoice>, 
 /**
@@ -395,7 +434,23 @@ sessionId?: string,
 /**
  * Laid over the settings, for this run.
  */
-options?: AgentOptions, review?: ReviewOptions, };
+options?: AgentOptions, review?: ReviewOptions, 
+/**
+ * In Fix: from now on the thread works in its own copy of the project.
+ */
+ownCopy?: boolean, 
+/**
+ * In Ask or Fix: the message is a follow-up to this attempt, for its agent.
+ */
+attempt?: string, 
+/**
+ * The command that the user agreed to run in each new copy, after each turn.
+ */
+testCommand?: string, 
+/**
+ * In Delegate: workers may edit the project.
+ */
+workersWrite?: boolean, };
 
 export type RunResult = { success: boolean, outcome: Outcome, 
 /**
@@ -405,7 +460,11 @@ text: string, threadId: string, sessionId?: string, costUsd?: number, stats: Sta
 /**
  * The answer, checked against the run's output schema.
  */
-structuredOutput?: unknown, review?: ReviewVerdict, };
+structuredOutput?: unknown, review?: ReviewVerdict, 
+/**
+ * Those that the run worked on.
+ */
+attempts?: Array<Attempt>, };
 
 export type RunStarted = { threadId: string, runId: string, };
 
@@ -471,7 +530,15 @@ agent: string, at: number, } & ({ "type": "run_start", prompt: string,
 /**
  * Line comments and notes of what was reverted, which went with the prompt.
  */
-attached?: string, mode: Mode, agents: Array<AgentChoice>, } | { "type": "turn_start", role: Role, group: number, model?: string, } | { "type": "status", text: string, } | { "type": "checkpoint" } | { "type": "text_delta", text: string, } | { "type": "thinking_delta", text: string, } | { "type": "retract", text: string, thinking: string, } | { "type": "tool_start", toolId: string, toolName: string, args: unknown, action: Action, 
+attached?: string, mode: Mode, agents: Array<AgentChoice>, } | { "type": "turn_start", role: Role, group: number, model?: string, 
+/**
+ * The copy that it works in, if not in the project.
+ */
+attempt?: string, 
+/**
+ * For a delegated job, the manager's turn and the task that it gave.
+ */
+parent?: string, task?: string, } | { "type": "handoff", text: string, } | { "type": "status", text: string, } | { "type": "checkpoint" } | { "type": "text_delta", text: string, } | { "type": "thinking_delta", text: string, } | { "type": "retract", text: string, thinking: string, } | { "type": "tool_start", toolId: string, toolName: string, args: unknown, action: Action, 
 /**
  * The sub-agent call that this one belongs to.
  */
@@ -577,7 +644,7 @@ export type UndoTarget = { "type": "revert", scope: ChangeScope, path?: string, 
 /**
  * What a window is told, in batches. All but `event` name something to fetch again.
  */
-export type Update = { "type": "event", event: StreamEvent, } | { "type": "threads" } | { "type": "agents" } | { "type": "settings" } | { "type": "changes", threadId: string, } | { "type": "review", threadId: string, } | { "type": "test_output", text: string, } | { "type": "snapshot", files: number, bytes: number, done: boolean, } | { "type": "notice", message: string, };
+export type Update = { "type": "event", event: StreamEvent, } | { "type": "threads" } | { "type": "agents" } | { "type": "settings" } | { "type": "changes", threadId: string, } | { "type": "review", threadId: string, } | { "type": "attempts", threadId: string, } | { "type": "test_output", text: string, } | { "type": "snapshot", files: number, bytes: number, done: boolean, } | { "type": "notice", message: string, };
 
 /**
  * What was spent. An absent figure is unknown, not zero.

@@ -101,6 +101,7 @@ impl Engine {
         for run in self.history.open_runs(&project.id)? {
             project.lock_thread(&run.thread_id)?;
         }
+        project.worktree.forget_all()?;
         let (id, data) = (project.id.clone(), project.data.clone());
         drop(project);
         std::fs::remove_dir_all(&data).map_err(|error| home::cannot_write(&data, &error))?;

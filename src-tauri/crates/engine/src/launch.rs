@@ -4,20 +4,17 @@ use std::sync::Arc;
 
 use tercet_history::ThreadSetup;
 use tercet_protocol::{
-    AgentChoice, Event, Failure, FailureCode, Mode, RunOptions, RunResult, RunStarted, SignIn, StreamEvent,
-    ThreadSummary, Update, now,
+    Attempt, Event, Failure, Mode, RunOptions, RunResult, RunStarted, StreamEvent, ThreadSummary, Update, now,
 };
 use tokio::task::JoinHandle;
 use tokio::time::Instant;
 
 use crate::journal::Journal;
 use crate::modes::{self, Task};
-use crate::roster::enabled_agent;
 use crate::run::Run;
+use crate::setup::Setup;
 use crate::text::{MAX_TEXT_BYTES, headline};
 use crate::{Project, new_id};
-
-const MAX_AGENTS: usize = 8;
 
 impl Project {
     /// Starts a run in a new thread. Its events go to the listener, and the last is `done`.
@@ -51,14 +48,30 @@ impl Project {
         let thread = options.thread_id.as_deref().map(|id| self.find_thread(Some(id))).transpose()?;
         // A thread that is working has its sessions open already.
         let _lock = thread.as_ref().map(|thread| self.lock_thread(&thread.id)).transpose()?;
-        self.complete(&mut options, thread.as_ref()).await?;
-        for (seat, role) in modes::first_seats(&options) {
-            let access = crate::turn::access(role, options.approve.unwrap_or_default());
-            self.engine
-                .pool
-                .warm(self.set_up(options.thread_id.as_deref(), &seat, access, options.options.as_ref()).await?);
+        let copy = self.complete(&mut options, thread).await?;
+        // Elsewhere an agent starts in a folder, or with a server, that does not exist yet.
+        let is_placed = matches!(options.mode, Mode::Ask | Mode::Fix | Mode::Review)
+            && (copy.is_some() || options.own_copy != Some(true));
+        if is_placed {
+            self.first_setups(&options, copy.as_ref())
+                .await?
+                .into_iter()
+                .for_each(|setup| self.engine.pool.warm(setup));
         }
         Ok(())
+    }
+
+    async fn first_setups(&self, options: &RunOptions, copy: Option<&Attempt>) -> Result<Vec<Setup>, Failure> {
+        let (seats, role) = modes::first_seats(options);
+        let access = crate::turn::access(role, options.approve.unwrap_or_default());
+        let mut setups = Vec::new();
+        for seat in seats {
+            setups.push(
+                self.set_up(options.thread_id.as_deref(), &seat.in_copy(copy), access, options.options.as_ref())
+                    .await?,
+            );
+        }
+        Ok(setups)
     }
 
     async fn launch(
@@ -69,12 +82,9 @@ impl Project {
         if options.prompt.len() > MAX_TEXT_BYTES {
             return Err(Failure::bad_input("The message is over 8 MB.", "Put the text in a file, and name the file."));
         }
-        self.complete(&mut options, thread.as_ref()).await?;
-        let task = modes::plan(self, &mut options).await?;
-        for (seat, role) in modes::first_seats(&options) {
-            let access = crate::turn::access(role, options.approve.unwrap_or_default());
-            self.set_up(options.thread_id.as_deref(), &seat, access, options.options.as_ref()).await?;
-        }
+        let copy = self.complete(&mut options, thread).await?;
+        let task = modes::plan(self, &mut options, copy.clone()).await?;
+        self.first_setups(&options, copy.as_ref()).await?;
         Ok(self.begin(options, task).await?.0)
     }
 
@@ -128,63 +138,5 @@ impl Project {
             run.emit(Event::warning(problem));
         }
         Ok((started, self.engine.runs.spawn(async move { run.carry_out(task.perform(&run), lock).await })))
-    }
-
-    /// Fills in the thread, the approval level and the agents.
-    pub(crate) async fn complete(
-        &self,
-        options: &mut RunOptions,
-        thread: Option<&ThreadSummary>,
-    ) -> Result<(), Failure> {
-        options.thread_id = thread.map(|thread| thread.id.clone());
-        options.approve = options.approve.or(thread.map(|thread| thread.approve));
-        if options.review.as_ref().is_some_and(|review| review.step.is_some()) {
-            // The review knows its own reviewers, and one that is now off may be the very one to drop.
-            options.agents.clear();
-        } else if options.agents.is_empty() {
-            options.agents = self.usual_agents(options.mode, thread).await?;
-        }
-        if options.agents.len() > MAX_AGENTS {
-            return Err(Failure::bad_input(format!("A run takes at most {MAX_AGENTS} agents."), "Choose fewer."));
-        }
-        let settings = self.engine.settings()?;
-        let author = options.review.as_mut().and_then(|review| review.author.as_mut());
-        for choice in options.agents.iter_mut().chain(author) {
-            choice.agent = enabled_agent(&settings, &choice.agent)?.profile().id.clone();
-        }
-        Ok(())
-    }
-
-    /// The thread's agents, else those last used in the project, else the first that is ready.
-    pub(crate) async fn usual_agents(
-        &self,
-        mode: Mode,
-        thread: Option<&ThreadSummary>,
-    ) -> Result<Vec<AgentChoice>, Failure> {
-        let most = if mode == Mode::Fix { 1 } else { MAX_AGENTS };
-        // A thread's own agent is never swapped silently, so one that is off is refused by name later.
-        if let Some(thread) = thread.filter(|thread| (thread.mode == Mode::Review) == (mode == Mode::Review)) {
-            return Ok(thread.agents.iter().take(most).cloned().collect());
-        }
-        let usable = || -> Result<Vec<_>, Failure> {
-            Ok(self.engine.agents()?.into_iter().filter(|agent| agent.enabled && agent.path.is_some()).collect())
-        };
-        let mut agents = usable()?;
-        if agents.is_empty() {
-            self.engine.discovery.rescan().await;
-            agents = usable()?;
-        }
-        let project = self.history().project(&self.id)?;
-        let mut last = if mode == Mode::Review { project.last_reviewers } else { project.last_agents };
-        last.retain(|choice| agents.iter().any(|agent| agent.id == choice.agent));
-        last.truncate(most);
-        if !last.is_empty() {
-            return Ok(last);
-        }
-        let first = agents.iter().find(|agent| agent.sign_in != SignIn::SignedOut).or(agents.first());
-        first.map(|agent| vec![AgentChoice { agent: agent.id.clone(), model: None }]).ok_or_else(|| {
-            let hint = "`tercet agents` and the window's list of agents show how to install one.";
-            Failure::new(FailureCode::NotInstalled, "No agent is installed and switched on.", hint)
-        })
     }
 }

@@ -4,6 +4,7 @@
 //! and tells its listener of every [`Update`](tercet_protocol::Update). Each mode is built from one operation, running a
 //! turn. Everything here needs a Tokio runtime.
 
+mod attempts;
 pub mod changes;
 mod editor;
 mod engine;
@@ -11,6 +12,7 @@ mod home;
 mod inbox;
 mod journal;
 mod launch;
+mod lineup;
 mod modes;
 mod policy;
 mod pool;

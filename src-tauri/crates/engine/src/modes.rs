@@ -1,10 +1,13 @@
 //! One module a mode. Each checks its request, then runs turns. None knows a vendor.
 
+mod apply;
 mod ask;
 mod commit_message;
+mod compare;
 mod fix;
 
-use tercet_protocol::{Failure, Mode, Role, RunOptions};
+use tercet_protocol::{Attempt, Failure, Mode, Role, RunOptions, UndoPlan};
+use tokio::sync::oneshot;
 
 use crate::Project;
 use crate::changes::Feedback;
@@ -15,9 +18,12 @@ use crate::turn::TurnReport;
 
 /// A request that has been checked, and what was gathered for it.
 pub(crate) enum Task {
-    Ask(Message),
+    Ask(Message, Option<Box<Attempt>>),
     Fix(Message),
     Review(Box<ReviewTask>),
+    Compare(Message),
+    FollowUp(Message, Box<Attempt>),
+    Apply { attempt: Box<Attempt>, skip: Vec<String>, report: oneshot::Sender<UndoPlan> },
     CommitMessage { patch: String },
 }
 
@@ -27,32 +33,40 @@ pub(crate) struct Message {
     feedback: Option<Feedback>,
 }
 
-pub(crate) async fn plan(project: &Project, options: &mut RunOptions) -> Result<Task, Failure> {
-    if options.session_id.is_some() && (options.agents.len() > 1 || options.mode == Mode::Review) {
+/// `copy` is where an Ask or a Fix is to work, if not in the project.
+pub(crate) async fn plan(project: &Project, options: &mut RunOptions, copy: Option<Attempt>) -> Result<Task, Failure> {
+    let converses = matches!(options.mode, Mode::Ask | Mode::Fix);
+    if options.session_id.is_some() && (options.agents.len() > 1 || !converses) {
         return Err(Failure::bad_input("A session id belongs to one agent.", "Use it in Ask or Fix, with one agent."));
     }
-    match options.mode {
-        Mode::Ask => Message::gather(project, options).await.map(Task::Ask),
-        Mode::Fix => fix::plan(project, options).await.map(Task::Fix),
-        Mode::Review => review::plan(project, options).await.map(|task| Task::Review(Box::new(task))),
-    }
+    Ok(match (options.mode, copy.map(Box::new)) {
+        (Mode::Ask, copy) => Task::Ask(Message::gather(project, options).await?, copy),
+        (Mode::Fix, Some(attempt)) => Task::FollowUp(fix::plan(project, options).await?, attempt),
+        (Mode::Fix, None) if options.own_copy == Some(true) => Task::Compare(fix::plan(project, options).await?),
+        (Mode::Fix, None) => Task::Fix(fix::plan(project, options).await?),
+        (Mode::Review, _) => Task::Review(Box::new(review::plan(project, options).await?)),
+        (Mode::Compare, _) => Task::Compare(compare::plan(project, options).await?),
+        (Mode::Delegate, _) => return Err(Failure::bad_input("Delegate is not available.", "Use Ask or Fix.")),
+    })
 }
 
 /// Who works first in a run with these options.
-pub(crate) fn first_seats(options: &RunOptions) -> Vec<(Seat, Role)> {
-    let (seats, role) = match options.mode {
+pub(crate) fn first_seats(options: &RunOptions) -> (Vec<Seat>, Role) {
+    match options.mode {
         Mode::Ask => (Seat::for_each(&options.agents), Role::Ask),
-        Mode::Fix => (Seat::for_each(&options.agents), Role::Fix),
+        Mode::Fix | Mode::Compare => (Seat::for_each(&options.agents), Role::Fix),
         Mode::Review => (review::reviewer_seats(&options.agents), Role::Reviewer),
-    };
-    seats.into_iter().map(|seat| (seat, role)).collect()
+        Mode::Delegate => (Seat::for_each(&options.agents), Role::Manager),
+    }
 }
 
 impl Task {
     pub fn attached(&self) -> Option<String> {
         match self {
-            Self::Ask(message) | Self::Fix(message) => message.feedback.as_ref().map(|feedback| feedback.text.clone()),
-            Self::Review(_) | Self::CommitMessage { .. } => None,
+            Self::Ask(message, _) | Self::Fix(message) | Self::Compare(message) | Self::FollowUp(message, _) => {
+                message.feedback.as_ref().map(|feedback| feedback.text.clone())
+            }
+            Self::Review(_) | Self::Apply { .. } | Self::CommitMessage { .. } => None,
         }
     }
 
@@ -63,14 +77,17 @@ impl Task {
 
     /// An errand leaves the thread's mode and agents as they are.
     pub fn is_errand(&self) -> bool {
-        matches!(self, Self::CommitMessage { .. })
+        matches!(self, Self::Apply { .. } | Self::CommitMessage { .. })
     }
 
     pub async fn perform(self, run: &Run) -> Conclusion {
         match self {
-            Self::Ask(message) => ask::perform(run, message).await,
+            Self::Ask(message, copy) => ask::perform(run, message, copy.as_deref()).await,
             Self::Fix(message) => fix::perform(run, message).await,
             Self::Review(task) => review::perform(run, *task).await,
+            Self::Compare(message) => compare::perform(run, message).await,
+            Self::FollowUp(message, attempt) => compare::follow_up(run, message, *attempt).await,
+            Self::Apply { attempt, skip, report } => apply::perform(run, *attempt, skip, report).await,
             Self::CommitMessage { patch } => commit_message::perform(run, patch).await,
         }
     }
@@ -82,6 +99,12 @@ impl Message {
             return Err(Failure::bad_input("The message is empty.", "Say what the agent should do."));
         }
         Self::with_feedback(project, options.thread_id.as_deref(), options.prompt.clone()).await
+    }
+
+    /// Also makes sure that the folder may be captured.
+    async fn gather_for_writing(project: &Project, options: &RunOptions) -> Result<Self, Failure> {
+        let message = Self::gather(project, options).await?;
+        project.with_worktree(|worktree| worktree.check_consent(false)).await.map(|()| message)
     }
 
     pub async fn with_feedback(project: &Project, thread: Option<&str>, prompt: String) -> Result<Self, Failure> {

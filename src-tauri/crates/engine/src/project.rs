@@ -85,7 +85,12 @@ impl Project {
 
     /// The folder's agent configuration as it is now, and whether the user trusts it.
     pub fn trust(&self) -> Result<Trust, Failure> {
-        let config = scan_project_config(&self.folder, &catalog(&self.engine.settings()?.custom_agents));
+        self.trust_of(&self.folder)
+    }
+
+    /// A copy is trusted only while its configuration is the one that was trusted in the project.
+    pub(crate) fn trust_of(&self, folder: &Path) -> Result<Trust, Failure> {
+        let config = scan_project_config(folder, &catalog(&self.engine.settings()?.custom_agents));
         let state = match self.history().project(&self.id)?.trusted_hash {
             _ if config.items.is_empty() => TrustState::NothingToTrust,
             Some(hash) if hash == config.hash => TrustState::Trusted,
@@ -125,6 +130,8 @@ impl Project {
     }
 
     fn dismiss_idle_agents(&self) {
-        self.engine.pool.dismiss(|setup| setup.config.folder == self.folder);
+        self.engine
+            .pool
+            .dismiss(|setup| setup.config.folder == self.folder || setup.config.folder.starts_with(&self.data));
     }
 }

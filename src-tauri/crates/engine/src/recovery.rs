@@ -17,6 +17,11 @@ struct OpenTurn {
     closers: BTreeMap<String, Event>,
 }
 
+pub(crate) fn interruption() -> Failure {
+    let message = "Tercet was closed while the agent was working.";
+    Failure::new(FailureCode::Interrupted, message, "Resume to carry on from here.")
+}
+
 impl Project {
     /// Gives the threads that are working in another process.
     pub(crate) async fn close_interrupted_runs(&self) -> Result<Vec<ThreadId>, Failure> {
@@ -40,15 +45,11 @@ impl Project {
         if matches!(last.event, Event::Done { .. }) {
             return Ok(());
         }
-        let failure = Failure::new(
-            FailureCode::Interrupted,
-            "Tercet was closed while the agent was working.",
-            "Resume to carry on from here.",
-        );
+        let failure = interruption();
         let stored = events.len();
         for (id, turn) in open_turns(&events) {
             let mut closing: Vec<Event> = turn.closers.into_values().collect();
-            let writes = matches!(turn.start.event, Event::TurnStart { role, .. } if Role::writes(role));
+            let writes = matches!(turn.start.event, Event::TurnStart { role, attempt: None, .. } if Role::writes(role));
             if writes && !turn.has_changes {
                 closing.extend(self.recovered_changes(id).await);
             }

@@ -29,6 +29,7 @@ impl Project {
             Request::Threads {} => reply(self.threads().await),
             Request::Thread { thread_id, before } => reply(self.thread(&thread_id, before).await),
             Request::DeleteThread { thread_id } => reply(self.delete_thread(&thread_id).await),
+            Request::Fork { run_id } => reply(self.fork(&run_id)),
             Request::Draft { thread_id } => reply(self.history().draft(&self.id, thread_id.as_deref())),
             Request::SaveDraft { thread_id, text } => {
                 reply(self.history().save_draft(&self.id, thread_id.as_deref(), &text))
@@ -73,6 +74,11 @@ impl Project {
             Request::RunTests {} => reply(self.run_tests().await),
             Request::StopTests {} => done(self.stop_tests()),
             Request::OpenInEditor { path, line } => reply(self.open_in_editor(&path, line)),
+
+            Request::Attempts { thread_id } => reply(self.attempts(Some(&thread_id)).await),
+            Request::PreviewApply { attempt_id } => reply(self.preview_apply(&attempt_id).await),
+            Request::Apply { attempt_id, skip } => reply(self.apply(&attempt_id, skip).await),
+            Request::Discard { attempt_id } => reply(self.discard(&attempt_id).await),
 
             Request::Bases {} => self.ask(Worktree::bases).await,
             Request::PreviewScope { scope } => reply(self.preview_scope(scope).await),

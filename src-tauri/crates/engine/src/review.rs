@@ -55,6 +55,11 @@ impl Project {
         Ok(export::export(&self.review(thread_id).await?.ok_or_else(no_review)?, format))
     }
 
+    /// What the thread's latest review left standing, as a list.
+    pub(crate) fn open_findings(&self, thread: &str) -> Result<Option<String>, Failure> {
+        Ok(self.history().review::<Debate>(thread)?.and_then(|debate| briefing::open_findings(&debate)))
+    }
+
     /// The stored debate, brought up to date with a crash or with the user's reverts.
     async fn current_debate(&self, thread_id: &str) -> Result<Option<Debate>, Failure> {
         let thread = self.find_thread(Some(thread_id))?.id;

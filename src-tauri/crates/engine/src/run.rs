@@ -9,14 +9,15 @@ use futures_util::FutureExt;
 use parking_lot::Mutex;
 use tercet_history::RunRecord;
 use tercet_protocol::{
-    ApprovalLevel, Event, Failure, FailureCode, FileChange, Outcome, ReviewVerdict, RunOptions, RunResult, Stats,
-    TurnId, Update, Usage,
+    ApprovalLevel, Attempt, Event, Failure, FailureCode, FileChange, Outcome, ReviewVerdict, RunOptions, RunResult,
+    Stats, TurnId, Update, Usage,
 };
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::journal::Journal;
+use crate::setup::Seat;
 use crate::thread_lock::ThreadLock;
 use crate::turn::TurnReport;
 use crate::{Project, blocking};
@@ -43,22 +44,36 @@ pub(crate) struct Conclusion {
     pub session_id: Option<String>,
     pub structured_output: Option<serde_json::Value>,
     pub review: Option<ReviewVerdict>,
+    pub attempts: Option<Vec<Attempt>>,
 }
 
 impl Conclusion {
     pub fn new(outcome: Outcome, text: String) -> Self {
-        Self { outcome, text, error: None, session_id: None, structured_output: None, review: None }
+        Self { outcome, text, error: None, session_id: None, structured_output: None, review: None, attempts: None }
     }
 
     pub fn failed(failure: Failure) -> Self {
         Self { error: Some(failure), ..Self::new(Outcome::Failed, String::new()) }
+    }
+
+    /// Of turns that worked side by side, one for each seat.
+    pub fn of_turns(run: &Run, seats: &[Seat], mut turns: Vec<TurnReport>) -> Self {
+        let stopped = run.stop.is_cancelled() || turns.iter().all(|turn| turn.outcome == Outcome::Cancelled);
+        if turns.len() == 1 {
+            return turns.remove(0).into();
+        }
+        let answers = seats.iter().zip(&turns).filter(|(_, turn)| !turn.answer.is_empty());
+        let text: Vec<String> = answers.map(|(seat, turn)| format!("## {}\n\n{}", seat.choice, turn.answer)).collect();
+        let failed = turns.iter().find(|turn| turn.error.is_some());
+        let outcome = if stopped { Outcome::Cancelled } else { failed.map_or(Outcome::Finished, |turn| turn.outcome) };
+        Self { error: failed.and_then(|turn| turn.error.clone()), ..Self::new(outcome, text.join("\n\n")) }
     }
 }
 
 impl From<TurnReport> for Conclusion {
     fn from(turn: TurnReport) -> Self {
         let TurnReport { outcome, answer, error, session_id, structured_output, .. } = turn;
-        Self { outcome, text: answer, error, session_id, structured_output, review: None }
+        Self { outcome, text: answer, error, session_id, structured_output, review: None, attempts: None }
     }
 }
 
@@ -96,10 +111,11 @@ impl Totals {
             session_id: conclusion.session_id,
             cost_usd: self.usage.cost_usd,
             stats: Stats { tokens: self.usage.tokens, duration_ms, tool_calls: self.tool_calls.len() as u32 },
-            changed_files: self.files.into_values().collect(),
+            changed_files: if conclusion.attempts.is_some() { Vec::new() } else { self.files.into_values().collect() },
             error: conclusion.error,
             structured_output: conclusion.structured_output,
             review: conclusion.review,
+            attempts: conclusion.attempts,
         }
     }
 }

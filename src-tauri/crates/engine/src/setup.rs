@@ -1,7 +1,9 @@
 //! Works out how an agent is to be started, from the settings, the folder's trust and the thread.
 
+use std::path::PathBuf;
+
 use tercet_agents::{Access, Agent, SessionConfig};
-use tercet_protocol::{AgentChoice, AgentOptions, Failure, FailureCode, ThreadId};
+use tercet_protocol::{AgentChoice, AgentOptions, Attempt, AttemptId, Failure, FailureCode, ThreadId};
 
 use crate::Project;
 use crate::roster::{enabled_agent, global_options};
@@ -12,9 +14,33 @@ use crate::text::read_text;
 pub(crate) struct Seat {
     pub name: String,
     pub choice: AgentChoice,
+    /// Where it works, if not in the project.
+    pub copy: Option<Workplace>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Workplace {
+    pub attempt: AttemptId,
+    pub folder: PathBuf,
 }
 
 impl Seat {
+    pub fn named(name: String, choice: &AgentChoice) -> Self {
+        Self { name, choice: choice.clone(), copy: None }
+    }
+
+    /// The agent's usual seat in a thread.
+    pub fn alone(choice: &AgentChoice) -> Self {
+        Self::named(choice.agent.clone(), choice)
+    }
+
+    /// A session belongs to its folder, so a seat in a copy is another seat.
+    pub fn in_copy(self, attempt: Option<&Attempt>) -> Self {
+        let Some(Attempt { id, folder, .. }) = attempt else { return self };
+        let copy = Some(Workplace { attempt: id.clone(), folder: folder.clone() });
+        Self { name: format!("{} in {id}", self.name), copy, ..self }
+    }
+
     /// One seat for each choice. An agent that is chosen twice gets two.
     pub fn for_each(choices: &[AgentChoice]) -> Vec<Self> {
         let seats = choices.iter().enumerate().map(|(index, choice)| {
@@ -22,7 +48,7 @@ impl Seat {
                 0 => choice.agent.clone(),
                 earlier => format!("{}#{}", choice.agent, earlier + 1),
             };
-            Self { name, choice: choice.clone() }
+            Self::named(name, choice)
         });
         seats.collect()
     }
@@ -65,8 +91,9 @@ impl Project {
         access: Access,
         overrides: Option<&AgentOptions>,
     ) -> Result<Setup, Failure> {
-        if !self.folder.is_dir() {
-            let message = format!("{} no longer exists.", self.folder.display());
+        let folder = seat.copy.as_ref().map_or(&self.folder, |copy| &copy.folder);
+        if !folder.is_dir() {
+            let message = format!("{} no longer exists.", folder.display());
             return Err(Failure::bad_input(message, "Put the folder back, or open it where it is now."));
         }
         let settings = self.engine.settings()?;
@@ -84,7 +111,7 @@ impl Project {
         let options = self.with_files_resolved(layers.into_iter().fold(chosen, AgentOptions::over))?;
 
         let session = thread.map(|thread| self.history().session(thread, &seat.name)).transpose()?.flatten();
-        let trust = self.trust()?;
+        let trust = self.trust_of(folder)?;
         Ok(Setup {
             agent,
             seat: seat.name.clone(),
@@ -94,7 +121,7 @@ impl Project {
             config: SessionConfig {
                 program: installation.program,
                 environment: installation.environment,
-                folder: self.folder.clone(),
+                folder: folder.clone(),
                 access,
                 trusted: trust.state.is_trusted(),
                 options,

@@ -1,11 +1,13 @@
-//! The project's saved test command.
+//! The user's own commands: the project's tests, and the set-up of a copy.
 
+use std::path::Path;
 use std::time::Instant;
 
 use parking_lot::Mutex;
 use tercet_agents::{Invocation, Supervised};
 use tercet_protocol::{Failure, TestResult, Update};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
+use tokio_util::sync::CancellationToken;
 
 use crate::review::mask_secrets;
 use crate::{Project, prompts};
@@ -28,14 +30,24 @@ impl Project {
             command.ok_or_else(|| Failure::bad_input("This project has no test command.", "Save one in Settings."))?;
         let stop = self.stop.child_token();
         std::mem::replace(&mut *self.stop_tests.lock(), stop.clone()).cancel();
+        self.run_command(command, &self.folder, &stop, |text| (self.listener)(Update::TestOutput { text })).await
+    }
 
+    pub(crate) async fn run_command(
+        &self,
+        command: String,
+        folder: &Path,
+        stop: &CancellationToken,
+        show: impl Fn(String),
+    ) -> Result<TestResult, Failure> {
         let started = Instant::now();
-        let invocation = Invocation::shell(&command, &self.folder, self.engine.environment.clone());
+        let invocation = Invocation::shell(&command, folder, self.engine.environment.clone());
         let mut process = Supervised::spawn(&invocation).map_err(|error| {
-            Failure::bad_input(format!("The test command did not start: {error}."), "Check it in Settings.")
+            Failure::bad_input(format!("\"{command}\" did not start: {error}."), "Check it in Settings.")
         })?;
         let output = Mutex::default();
-        let (stdout, stderr) = (self.relay(process.stdout.take(), &output), self.relay(process.stderr.take(), &output));
+        let (stdout, stderr) =
+            (relay(process.stdout.take(), &output, &show), relay(process.stderr.take(), &output, &show));
         let finish = async {
             let code = stop.run_until_cancelled(process.wait()).await.flatten();
             process.end().await;
@@ -63,23 +75,23 @@ impl Project {
     pub fn stop_tests(&self) {
         self.stop_tests.lock().cancel();
     }
+}
 
-    async fn relay(&self, pipe: Option<impl AsyncRead + Unpin>, output: &Mutex<Output>) {
-        let Some(mut pipe) = pipe.map(BufReader::new) else { return };
-        let mut line = Vec::new();
-        while (&mut pipe).take(KEPT_BYTES as u64).read_until(b'\n', &mut line).await.is_ok_and(|read| read > 0) {
-            let text = anstream::adapter::strip_str(&String::from_utf8_lossy(&line)).to_string();
-            line.clear();
-            let mut output = output.lock();
-            output.total_bytes += text.len();
-            output.tail.push_str(&text);
-            if output.tail.len() > 2 * KEPT_BYTES {
-                let start = output.tail.ceil_char_boundary(output.tail.len() - KEPT_BYTES);
-                output.tail.replace_range(..start, "[Earlier output is left out.]\n");
-            }
-            if output.total_bytes <= MAX_STREAMED_BYTES {
-                (self.listener)(Update::TestOutput { text });
-            }
+async fn relay(pipe: Option<impl AsyncRead + Unpin>, output: &Mutex<Output>, show: impl Fn(String)) {
+    let Some(mut pipe) = pipe.map(BufReader::new) else { return };
+    let mut line = Vec::new();
+    while (&mut pipe).take(KEPT_BYTES as u64).read_until(b'\n', &mut line).await.is_ok_and(|read| read > 0) {
+        let text = anstream::adapter::strip_str(&String::from_utf8_lossy(&line)).to_string();
+        line.clear();
+        let mut output = output.lock();
+        output.total_bytes += text.len();
+        output.tail.push_str(&text);
+        if output.tail.len() > 2 * KEPT_BYTES {
+            let start = output.tail.ceil_char_boundary(output.tail.len() - KEPT_BYTES);
+            output.tail.replace_range(..start, "[Earlier output is left out.]\n");
+        }
+        if output.total_bytes <= MAX_STREAMED_BYTES {
+            show(text);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tercet_protocol::{Failure, ThreadPage, ThreadState, ThreadSummary, Update};
 
-use crate::{Project, blocking};
+use crate::{Project, blocking, new_id};
 
 /// A page takes whole runs until it has this many events.
 const PAGE_EVENTS: usize = 150;
@@ -53,6 +53,21 @@ impl Project {
         let id = thread.id.clone();
         let undone_turns = self.with_worktree(move |worktree| worktree.undone_turns(&id)).await?;
         Ok(ThreadPage { thread, events: runs.into_iter().rev().flatten().collect(), earlier, undone_turns })
+    }
+
+    /// Starts a thread with the messages up to and including this run's. Its agents begin from the transcript.
+    pub fn fork(&self, run_id: &str) -> Result<ThreadSummary, Failure> {
+        let run = self.find_run(run_id)?;
+        if self.history().open_runs(&self.id)?.contains(&run) {
+            return Err(Failure::bad_input(
+                "That message is still being answered.",
+                "Wait for it, or fork at an earlier one.",
+            ));
+        }
+        let id = new_id();
+        self.history().fork(&run, &id, new_id)?;
+        (self.listener)(Update::Threads);
+        self.find_thread(Some(&id))
     }
 
     /// Also purges the thread's checkpoints.

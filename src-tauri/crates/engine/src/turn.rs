@@ -5,80 +5,29 @@ mod exchange;
 mod guard;
 mod limits;
 mod output;
+mod spec;
 mod tally;
+
+use std::path::PathBuf;
 
 use tercet_agents::{Access, Greeting, Session, TurnEnd};
 use tercet_history::SessionRecord;
-use tercet_protocol::{ApprovalLevel, Event, Failure, FailureCode, Outcome, Role, SignIn, TurnId, Update, Usage};
+use tercet_protocol::{ApprovalLevel, Event, Failure, FailureCode, Outcome, Role, SignIn, Update};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use self::exchange::Exchange;
 use self::guard::Guard;
+pub(crate) use self::guard::{stoppable, wait_for_folder};
 use self::output::OutputSchema;
+use self::spec::Context;
+pub(crate) use self::spec::{TurnReport, TurnSpec, unreadable};
 use self::tally::Tally;
 pub(crate) use self::tally::unfinished_tool;
+use crate::changes::{Explained, Worktree, WritingGuard};
 use crate::run::Run;
 use crate::setup::{Seat, Setup};
-use crate::{new_id, prompts, transcript};
-
-pub(crate) struct TurnSpec {
-    role: Role,
-    group: u32,
-    seat: Seat,
-    prompt: String,
-    context: Context,
-    expected: Option<Check>,
-}
-
-/// Says what is wrong with a reply, if anything.
-type Check = Box<dyn Fn(&str) -> Result<(), String> + Send + Sync>;
-
-/// What a session is told besides the prompt.
-enum Context {
-    /// Whatever it has missed of the thread.
-    Thread,
-    /// This, and only if the session is new.
-    Briefing(Option<String>),
-}
-
-impl TurnSpec {
-    /// A turn that answers the user, in the light of the whole thread.
-    pub fn conversing(role: Role, group: u32, seat: Seat, prompt: String) -> Self {
-        Self { role, group, seat, prompt, context: Context::Thread, expected: None }
-    }
-
-    /// A turn that knows only what Tercet tells it. A new session hears `briefing` first.
-    pub fn briefed(role: Role, group: u32, seat: Seat, prompt: String, briefing: Option<String>) -> Self {
-        Self { role, group, seat, prompt, context: Context::Briefing(briefing), expected: None }
-    }
-
-    /// A reply that fails `check` gets one request to repair it, and then the turn fails.
-    pub fn expecting(self, check: impl Fn(&str) -> Result<(), String> + Send + Sync + 'static) -> Self {
-        Self { expected: Some(Box::new(check)), ..self }
-    }
-}
-
-pub(crate) fn unreadable(problem: String) -> Failure {
-    let message = format!("The reply could not be read, even when asked again: {problem}");
-    Failure::new(FailureCode::Agent, message, "Retry, or choose another agent or model.")
-}
-
-pub(crate) struct TurnReport {
-    pub id: TurnId,
-    pub has_checkpoints: bool,
-    pub outcome: Outcome,
-    pub error: Option<Failure>,
-    /// What the agent said after its last tool call, or else all that it said.
-    pub answer: String,
-    pub text: String,
-    pub structured_output: Option<serde_json::Value>,
-    pub session_id: Option<String>,
-    pub usage: Usage,
-    pub duration_ms: u64,
-    /// The prompt reached the model.
-    pub heard: bool,
-}
+use crate::{blocking, prompts, transcript};
 
 /// Why a turn did not finish.
 enum Halt {
@@ -109,9 +58,9 @@ impl Halt {
 
 struct Turn<'a> {
     run: &'a Run,
-    id: TurnId,
     spec: TurnSpec,
     stop: CancellationToken,
+    started: Instant,
 }
 
 pub(crate) fn access(role: Role, level: ApprovalLevel) -> Access {
@@ -119,25 +68,65 @@ pub(crate) fn access(role: Role, level: ApprovalLevel) -> Access {
 }
 
 impl Run {
-    /// Runs a turn from its `turn_start` to its `turn_end`, whatever happens between them.
+    /// Has an agent take a turn.
     pub async fn turn(&self, spec: TurnSpec) -> TurnReport {
-        let started = Instant::now();
-        let turn = Turn { run: self, id: new_id(), spec, stop: self.stop.child_token() };
-        self.turn_stops.lock().insert(turn.id.clone(), turn.stop.clone());
-        let mut tally = Tally::default();
+        let (turn, mut tally) = (self.open_turn(spec), Tally::default());
         let ended = turn.perform(&mut tally).await;
-        self.turn_stops.lock().remove(&turn.id);
+        turn.close(tally, ended)
+    }
 
+    /// A writing turn in which Tercet itself makes the edits. `work` gives what to say, and the paths that it wrote.
+    pub async fn edit(
+        &self,
+        seat: Seat,
+        work: impl FnOnce(&Worktree, &WritingGuard) -> Result<(String, Vec<PathBuf>), Failure> + Send + 'static,
+    ) -> TurnReport {
+        let turn = self.open_turn(TurnSpec::briefed(Role::Fix, self.next_group(), seat, String::new(), None));
+        let mut tally = Tally::default();
+        turn.announce(None);
+        let editing = async {
+            let guard = guard::checkpoint(&turn).await?;
+            let worktree = self.project.worktree.clone();
+            let (done, guard) = blocking(move || (work(&worktree, &guard), guard)).await;
+            let (text, paths) = done.clone().unwrap_or_default();
+            tally.count(Event::TextDelta { text }).into_iter().for_each(|event| turn.emit(event));
+            Guard::Writing(guard).lower(&turn, Explained { paths, commands: Vec::new() }).await?;
+            Ok(done.map(drop)?)
+        };
+        let ended = editing.await;
+        turn.close(tally, ended)
+    }
+
+    fn open_turn(&self, spec: TurnSpec) -> Turn<'_> {
+        let mut stops = self.turn_stops.lock();
+        // A job stops with its manager.
+        let stop = spec.job.as_ref().and_then(|(manager, _)| stops.get(manager)).unwrap_or(&self.stop).child_token();
+        stops.insert(spec.id.clone(), stop.clone());
+        Turn { run: self, spec, stop, started: Instant::now() }
+    }
+}
+
+impl Turn<'_> {
+    fn announce(&self, model: Option<String>) {
+        let TurnSpec { role, group, seat, job, .. } = &self.spec;
+        let (parent, task) = job.clone().unzip();
+        let attempt = seat.copy.as_ref().map(|copy| copy.attempt.clone());
+        self.emit(Event::TurnStart { role: *role, group: *group, model, attempt, parent, task });
+    }
+
+    /// Every turn gets here, whatever happened in it.
+    fn close(self, tally: Tally, ended: Result<(), Halt>) -> TurnReport {
+        self.run.turn_stops.lock().remove(&self.spec.id);
         let (outcome, error) = match ended {
             Ok(()) => (Outcome::Finished, None),
             Err(Halt::Cancelled) => (Outcome::Cancelled, None),
             Err(Halt::TimedOut(failure)) => (Outcome::TimedOut, Some(failure)),
             Err(Halt::Failed(failure)) => (Outcome::Failed, Some(failure)),
         };
-        let (usage, duration_ms) = (tally.usage(), started.elapsed().as_millis() as u64);
-        turn.emit(Event::TurnEnd { outcome, usage, duration_ms, error: error.clone() });
+        let (usage, duration_ms) = (tally.usage(), self.started.elapsed().as_millis() as u64);
+        self.emit(Event::TurnEnd { outcome, usage, duration_ms, error: error.clone() });
         TurnReport {
-            id: turn.id,
+            id: self.spec.id,
             has_checkpoints: tally.has_checkpoints,
             outcome,
             error,
@@ -150,20 +139,17 @@ impl Run {
             duration_ms,
         }
     }
-}
 
-impl Turn<'_> {
     fn emit(&self, event: Event) {
-        self.run.journal.emit(Some((&self.id, &self.spec.seat.choice.agent)), event);
+        self.run.journal.emit(Some((&self.spec.id, &self.spec.seat.choice.agent)), event);
     }
 
     async fn perform(&self, tally: &mut Tally) -> Result<(), Halt> {
         let Run { project, record, options, approve, .. } = self.run;
-        let TurnSpec { role, group, seat, .. } = &self.spec;
+        let TurnSpec { role, seat, .. } = &self.spec;
         let setup =
             project.set_up(Some(&record.thread_id), seat, access(*role, *approve), options.options.as_ref()).await;
-        let model = setup.as_ref().map_or(&seat.choice.model, |setup| &setup.config.options.model).clone();
-        self.emit(Event::TurnStart { role: *role, group: *group, model });
+        self.announce(setup.as_ref().map_or(&seat.choice.model, |setup| &setup.config.options.model).clone());
         let mut setup = setup?;
         if options.session_id.is_some() {
             setup.config.resume.clone_from(&options.session_id);
@@ -178,7 +164,7 @@ impl Turn<'_> {
             project.engine.pool.warm(setup.clone());
         }
         let guard = Guard::raise(self).await?;
-        let mut ended = self.attempt(&mut setup, schema.as_ref(), tally).await;
+        let mut ended = self.try_session(&mut setup, schema.as_ref(), tally).await;
         if ended.as_ref().is_err_and(Halt::lost_session)
             && setup.config.resume.is_some()
             && options.session_id.is_none()
@@ -188,7 +174,7 @@ impl Turn<'_> {
                 "{name} no longer has this session, so a new one starts from the transcript."
             )));
             setup.forget_session();
-            ended = self.attempt(&mut setup, schema.as_ref(), tally).await;
+            ended = self.try_session(&mut setup, schema.as_ref(), tally).await;
         }
         tally.close_tools().into_iter().for_each(|event| self.emit(event));
         let lowered = guard.lower(self, tally.explained()).await;
@@ -196,7 +182,12 @@ impl Turn<'_> {
         lowered.and(ended)
     }
 
-    async fn attempt(&self, setup: &mut Setup, schema: Option<&OutputSchema>, tally: &mut Tally) -> Result<(), Halt> {
+    async fn try_session(
+        &self,
+        setup: &mut Setup,
+        schema: Option<&OutputSchema>,
+        tally: &mut Tally,
+    ) -> Result<(), Halt> {
         let engine = &self.run.project.engine;
         let mut prompt = self.opening(setup)?;
         if let Some(schema) = schema {
@@ -212,6 +203,9 @@ impl Turn<'_> {
         engine.discovery.remember(&setup.agent, session.greeting());
         tally.session_id.clone_from(&setup.config.resume);
         let ended = self.converse(&mut session, setup, &prompt, schema, tally).await;
+        if let Some(tokens) = tally.usage().context_size {
+            engine.history.note_context_size(&self.spec.seat.choice, tokens)?;
+        }
 
         // A session that never heard the prompt is not moved on, so that the next turn tells it what it missed.
         if let Some(id) = tally.session_id.clone().filter(|_| tally.heard || ended.is_ok()) {
@@ -262,7 +256,11 @@ impl Turn<'_> {
         let prompt = &self.spec.prompt;
         match &self.spec.context {
             Context::Thread => {
-                transcript::with_missed(self.run.project.history(), &self.run.record, setup.seen_seq, prompt)
+                let missed = self.run.project.missed(&self.run.record, setup.seen_seq, &self.spec.seat)?;
+                let Some(text) = missed else { return Ok(prompt.clone()) };
+                let opening = transcript::hand_over(&text, prompt);
+                self.emit(Event::Handoff { text });
+                Ok(opening)
             }
             Context::Briefing(Some(briefing)) if setup.config.resume.is_none() => Ok(format!("{briefing}\n\n{prompt}")),
             Context::Briefing(_) => Ok(prompt.clone()),

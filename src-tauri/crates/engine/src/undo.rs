@@ -53,7 +53,7 @@ impl Project {
         })
     }
 
-    fn find_run(&self, id: &str) -> Result<RunRecord, Failure> {
+    pub(crate) fn find_run(&self, id: &str) -> Result<RunRecord, Failure> {
         let missing = || Failure::bad_input("That message is no longer in this project.", "Open the thread again.");
         self.history().run(&self.id, id)?.ok_or_else(missing)
     }

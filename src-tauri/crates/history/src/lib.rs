@@ -1,6 +1,7 @@
 //! Threads and their events, in one SQLite file that several processes may share.
 
 mod columns;
+mod fork;
 mod projects;
 mod runs;
 mod sessions;

@@ -106,7 +106,8 @@ fn set_up_thread(db: &Connection, thread: &str, setup: &ThreadSetup) -> rusqlite
     .execute(params![thread, setup.project, setup.title, Json(setup.mode), Json(setup.agents), Json(setup.approve)])?;
     let remember = match setup.mode {
         Mode::Review => "UPDATE projects SET last_reviewers = ? WHERE id = ?",
-        Mode::Ask | Mode::Fix => "UPDATE projects SET last_agents = ? WHERE id = ?",
+        Mode::Ask | Mode::Fix | Mode::Delegate => "UPDATE projects SET last_agents = ? WHERE id = ?",
+        Mode::Compare => return Ok(()),
     };
     db.prepare_cached(remember)?.execute(params![Json(setup.agents), setup.project]).map(drop)
 }

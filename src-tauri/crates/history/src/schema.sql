@@ -67,3 +67,11 @@ CREATE TABLE drafts (
     text       TEXT NOT NULL,
     PRIMARY KEY (project_id, thread_id)
 );
+
+-- As each agent last reported it. The default model has an empty name.
+CREATE TABLE context_sizes (
+    agent  TEXT NOT NULL,
+    model  TEXT NOT NULL,
+    tokens INTEGER NOT NULL,
+    PRIMARY KEY (agent, model)
+);

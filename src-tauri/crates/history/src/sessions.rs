@@ -1,5 +1,5 @@
 use rusqlite::{OptionalExtension, params};
-use tercet_protocol::Failure;
+use tercet_protocol::{AgentChoice, Failure};
 
 use crate::History;
 use crate::columns::unsigned;
@@ -35,5 +35,22 @@ impl History {
     pub fn forget_sessions(&self, thread: &str, prefix: &str) -> Result<(), Failure> {
         let sql = "DELETE FROM sessions WHERE thread_id = ?1 AND substr(seat, 1, length(?2)) = ?2";
         self.write(|db| db.execute(sql, [thread, prefix]).map(drop))
+    }
+
+    /// The size in tokens of the context window, if the agent has ever told it for this model.
+    pub fn context_size(&self, choice: &AgentChoice) -> Result<Option<u64>, Failure> {
+        self.read(|db| {
+            db.prepare_cached("SELECT tokens FROM context_sizes WHERE agent = ? AND model = ?")?
+                .query_row([&choice.agent, choice.model.as_deref().unwrap_or("")], |row| unsigned(row, "tokens"))
+                .optional()
+        })
+    }
+
+    pub fn note_context_size(&self, choice: &AgentChoice, tokens: u64) -> Result<(), Failure> {
+        if self.context_size(choice)? == Some(tokens) {
+            return Ok(());
+        }
+        let values = params![choice.agent, choice.model.as_deref().unwrap_or(""), tokens.cast_signed()];
+        self.write(|db| db.execute("INSERT OR REPLACE INTO context_sizes VALUES (?, ?, ?)", values).map(drop))
     }
 }

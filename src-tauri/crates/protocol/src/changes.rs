@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
-use crate::{AgentId, RunId, ThreadId, TurnId};
+use crate::{AgentId, AttemptId, RunId, ThreadId, TurnId};
 
 /// Which changes to show.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -11,6 +11,7 @@ pub enum ChangeScope {
     Turn { turn_id: TurnId },
     Thread { thread_id: ThreadId },
     Uncommitted,
+    Attempt { attempt_id: AttemptId },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Default)]

@@ -4,8 +4,8 @@ use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
 use crate::{
-    Action, AgentChoice, AgentId, Answers, ChangeSummary, Decision, Failure, Mode, Outcome, Permission, PlanStep,
-    Question, Quota, RunId, RunResult, ThreadId, Timestamp, TurnId, Usage,
+    Action, AgentChoice, AgentId, Answers, AttemptId, ChangeSummary, Decision, Failure, Mode, Outcome, Permission,
+    PlanStep, Question, Quota, RunId, RunResult, ThreadId, Timestamp, TurnId, Usage,
 };
 
 /// One step of a run.
@@ -61,6 +61,18 @@ pub enum Event {
         group: u32,
         #[ts(optional)]
         model: Option<String>,
+        /// The copy that it works in, if not in the project.
+        #[ts(optional)]
+        attempt: Option<AttemptId>,
+        /// For a delegated job, the manager's turn and the task that it gave.
+        #[ts(optional)]
+        parent: Option<TurnId>,
+        #[ts(optional)]
+        task: Option<String>,
+    },
+    /// What the agent was told of the messages that it missed.
+    Handoff {
+        text: String,
     },
     /// What a turn is waiting for. The turn's next event replaces it.
     Status {
@@ -191,6 +203,7 @@ pub enum Role {
     Fix,
     Reviewer,
     Author,
+    Manager,
 }
 
 impl Role {

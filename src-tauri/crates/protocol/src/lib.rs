@@ -4,6 +4,7 @@
 
 mod action;
 mod agent;
+mod attempt;
 mod changes;
 mod event;
 mod failure;
@@ -15,6 +16,7 @@ mod thread;
 
 pub use action::*;
 pub use agent::*;
+pub use attempt::*;
 pub use changes::*;
 pub use event::*;
 pub use failure::*;
@@ -29,6 +31,7 @@ pub type AgentId = String;
 pub type ThreadId = String;
 pub type RunId = String;
 pub type TurnId = String;
+pub type AttemptId = String;
 /// Milliseconds since the Unix epoch.
 pub type Timestamp = u64;
 

@@ -32,6 +32,8 @@ requests! {
     Thread { thread_id: ThreadId, #[ts(optional)] before: Option<u64> } -> ThreadPage;
     /// Also purges its checkpoints.
     DeleteThread { thread_id: ThreadId } -> ();
+    /// A new thread with the messages up to and including this run's.
+    Fork { run_id: RunId } -> ThreadSummary;
     /// With no thread, the draft of a new one.
     Draft { #[ts(optional)] thread_id: Option<ThreadId> } -> String;
     SaveDraft { #[ts(optional)] thread_id: Option<ThreadId>, text: String } -> ();
@@ -71,6 +73,13 @@ requests! {
     RunTests {} -> TestResult;
     StopTests {} -> ();
     OpenInEditor { path: String, #[ts(optional)] line: Option<u32> } -> ();
+
+    /// Oldest first.
+    Attempts { thread_id: ThreadId } -> Vec<Attempt>;
+    PreviewApply { attempt_id: AttemptId } -> UndoPlan;
+    /// Merges the attempt into the project, as a turn of its thread. Leaves the paths in `skip` alone.
+    Apply { attempt_id: AttemptId, skip: Vec<String> } -> UndoPlan;
+    Discard { attempt_id: AttemptId } -> ();
 
     /// Local branches that a review can take as its base, the likeliest first.
     Bases {} -> Vec<String>;

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
-use crate::{AgentChoice, Failure, FileChange, TurnId, Usage};
+use crate::{AgentChoice, AttemptId, Failure, FileChange, TurnId, Usage};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Default)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
@@ -18,6 +18,9 @@ pub enum ReviewScope {
     },
     Turn {
         turn_id: TurnId,
+    },
+    Attempt {
+        attempt_id: AttemptId,
     },
     Paths {
         paths: Vec<String>,

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
-use crate::{AgentId, AgentOptions, Failure, FileChange, ReviewOptions, ReviewVerdict, RunId, ThreadId};
+use crate::{
+    AgentId, AgentOptions, Attempt, AttemptId, Failure, FileChange, ReviewOptions, ReviewVerdict, RunId, ThreadId,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, Default)]
 #[serde(rename_all = "snake_case")]
@@ -15,6 +17,8 @@ pub enum Mode {
     Ask,
     Fix,
     Review,
+    Compare,
+    Delegate,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, Default)]
@@ -50,7 +54,7 @@ impl fmt::Display for AgentChoice {
 pub struct RunOptions {
     pub mode: Mode,
     pub prompt: String,
-    /// In Review, the reviewers. Empty means those last used.
+    /// In Review the reviewers, and in Delegate the manager. Empty means those last used.
     pub agents: Vec<AgentChoice>,
     /// The thread that `resume_run` continues. Absent means the latest.
     pub thread_id: Option<ThreadId>,
@@ -61,6 +65,14 @@ pub struct RunOptions {
     /// Laid over the settings, for this run.
     pub options: Option<AgentOptions>,
     pub review: Option<ReviewOptions>,
+    /// In Fix: from now on the thread works in its own copy of the project.
+    pub own_copy: Option<bool>,
+    /// In Ask or Fix: the message is a follow-up to this attempt, for its agent.
+    pub attempt: Option<AttemptId>,
+    /// The command that the user agreed to run in each new copy, after each turn.
+    pub test_command: Option<String>,
+    /// In Delegate: workers may edit the project.
+    pub workers_write: Option<bool>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -169,4 +181,6 @@ pub struct RunResult {
     #[ts(optional, type = "unknown")]
     pub structured_output: Option<serde_json::Value>,
     pub review: Option<ReviewVerdict>,
+    /// Those that the run worked on.
+    pub attempts: Option<Vec<Attempt>>,
 }

@@ -48,6 +48,10 @@ pub struct ProjectSettings {
     pub agents: BTreeMap<AgentId, AgentOptions>,
     pub test_command: Option<String>,
     pub checkpoint_budget_mb: Option<u64>,
+    /// Prepares each new copy of the project, such as `npm ci`.
+    pub setup_command: Option<String>,
+    /// Ignored files that go into copies all the same.
+    pub copy_ignored: Option<Vec<String>>,
 }
 
 /// Any agent that speaks the Agent Client Protocol.

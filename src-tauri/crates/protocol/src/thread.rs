@@ -83,6 +83,9 @@ pub enum Update {
     Review {
         thread_id: ThreadId,
     },
+    Attempts {
+        thread_id: ThreadId,
+    },
     /// More output of the project's test command.
     TestOutput {
         text: String,

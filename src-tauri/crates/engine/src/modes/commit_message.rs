@@ -19,7 +19,7 @@ impl Project {
         let thread = self.find_thread(Some(thread_id))?;
         let mut options =
             RunOptions { prompt: "Draft a commit message for the kept changes.".into(), ..Default::default() };
-        self.complete(&mut options, Some(&thread)).await?;
+        self.complete(&mut options, Some(thread.clone())).await?;
         options.agents.truncate(1);
         let patch = self.with_worktree(move |worktree| worktree.commit_patch(&thread.id)).await?;
         let mut patch = mask_secrets(&patch).into_owned();
@@ -36,8 +36,8 @@ impl Project {
 }
 
 pub(super) async fn perform(run: &Run, patch: String) -> Conclusion {
-    let choice = run.options.agents[0].clone();
-    let seat = Seat { name: format!("commit:{}", choice.agent), choice };
+    let choice = &run.options.agents[0];
+    let seat = Seat::named(format!("commit {}", choice.agent), choice);
     let prompt = prompts::fill(prompts::COMMIT_MESSAGE, &[("patch", &prompts::fenced(&patch))]);
     run.turn(TurnSpec::briefed(Role::Ask, run.next_group(), seat, prompt, None)).await.into()
 }

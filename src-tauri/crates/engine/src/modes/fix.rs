@@ -12,16 +12,14 @@ pub(super) async fn plan(project: &Project, options: &RunOptions) -> Result<Mess
     if options.agents.len() > 1 {
         return Err(Failure::bad_input(
             "Fix takes one agent, since one turn at a time may write to a folder.",
-            "Choose one. To have the others check its work, use Review with an author.",
+            "Choose one, or use Compare to have each try in its own copy, or Review to have the others check its work.",
         ));
     }
-    let message = Message::gather(project, options).await?;
-    project.with_worktree(|worktree| worktree.check_consent(false)).await?;
-    Ok(message)
+    Message::gather_for_writing(project, options).await
 }
 
 pub(super) async fn perform(run: &Run, message: Message) -> Conclusion {
-    let seat = Seat::for_each(&run.options.agents).remove(0);
+    let seat = Seat::alone(&run.options.agents[0]);
     let turn = run.turn(TurnSpec::conversing(Role::Fix, run.next_group(), seat, message.text())).await;
     message.settle(run, std::slice::from_ref(&turn)).await;
     turn.into()

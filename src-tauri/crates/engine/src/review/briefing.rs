@@ -58,6 +58,17 @@ pub(super) fn author(debate: &Debate, ids: &[u32]) -> String {
     with_rules(AUTHOR, &values)
 }
 
+/// For an agent that takes over the thread.
+pub(super) fn open_findings(debate: &Debate) -> Option<String> {
+    let open = debate.points.iter().filter(|point| point.remains()).map(|Point { finding, .. }| {
+        let reason = finding.exchange.first().map(|remark| &remark.text);
+        format!("\n{}", json!({"file": finding.file, "line": finding.line, "title": finding.title, "reason": reason}))
+    });
+    Some(open.collect::<String>())
+        .filter(|list| !list.is_empty())
+        .map(|list| format!("Findings that are still open:{list}"))
+}
+
 fn with_rules(template: &str, values: &[(&str, &String)]) -> String {
     let values = values.iter().map(|(name, value)| (*name, value.as_str()));
     fill(template, &values.chain([("rules", RULES.trim_end())]).collect::<Vec<_>>())

@@ -27,7 +27,7 @@ impl ReviewTask {
 }
 
 pub(super) fn reviewer_seat(index: usize, choice: &AgentChoice) -> Seat {
-    Seat { name: format!("{REVIEWER_SEAT}{index} {}", choice.agent), choice: choice.clone() }
+    Seat::named(format!("{REVIEWER_SEAT}{index} {}", choice.agent), choice)
 }
 
 pub(crate) fn reviewer_seats(choices: &[AgentChoice]) -> Vec<Seat> {
@@ -45,7 +45,7 @@ pub(crate) async fn plan(project: &Project, options: &mut RunOptions) -> Result<
         None => begin(project, options, review, earlier).await?,
     };
     if let Some(author) = &task.debate.options.author {
-        let seat = Seat::for_each(std::slice::from_ref(author)).remove(0);
+        let seat = Seat::alone(author);
         let writing = access(Role::Author, options.approve.unwrap_or_default());
         project.set_up(options.thread_id.as_deref(), &seat, writing, options.options.as_ref()).await?;
         project.with_worktree(|worktree| worktree.check_consent(false)).await?;

@@ -107,7 +107,11 @@ async fn changes_since_last_round(run: &Run, debate: &Debate) -> Result<Scope, F
 
 /// One reviewer's word on all parts of the diff. The last part goes to the session that carries on the debate.
 async fn hear(run: &Run, debate: &Debate, index: u32, parts: &[String], groups: &[u32]) -> Result<Report, Failure> {
-    let own = reviewer_seat(index as usize, &debate.panel[index as usize].reviewer.choice);
+    let copy = match &debate.options.scope {
+        ReviewScope::Attempt { attempt_id } => Some(run.project.open_attempt(attempt_id).await?),
+        _ => None,
+    };
+    let own = reviewer_seat(index as usize, &debate.panel[index as usize].reviewer.choice).in_copy(copy.as_ref());
     let mut report = Report::default();
     for (at, group) in groups.iter().enumerate() {
         let is_last = at + 1 == groups.len();
@@ -126,7 +130,7 @@ async fn hear(run: &Run, debate: &Debate, index: u32, parts: &[String], groups: 
             .expecting(move |text| read(text).map(drop));
         let turn = spend(run, debate, Speaker::Reviewer { index }, &own.choice, spec).await?;
         let part = read(&finished(turn)?.text).map_err(unreadable)?;
-        let findings = run.project.place_findings(debate.scope_of_lines(), part.findings).await?;
+        let findings = run.project.place_findings(debate.scope_of_lines(), &own, part.findings).await?;
         report.findings.extend(findings);
         report.verdicts.extend(part.verdicts);
     }
@@ -140,7 +144,7 @@ async fn answer(run: &Run, debate: &Debate, choice: AgentChoice, ids: &[u32]) ->
     }
     let message =
         Message::with_feedback(&run.project, Some(&run.record.thread_id), briefing::author(debate, ids)).await?;
-    let seat = Seat::for_each(std::slice::from_ref(&choice)).remove(0);
+    let seat = Seat::alone(&choice);
     let asked = ids.to_vec();
     let spec = TurnSpec::conversing(Role::Author, run.next_group(), seat, message.text()).expecting(move |text| {
         let answers = block::read_answers(text)?;

@@ -8,6 +8,7 @@ use tercet_protocol::{Failure, ReviewScope, ScopePreview};
 use super::point::Raised;
 use super::secrets::{is_secret_file, mask_secrets};
 use crate::Project;
+use crate::setup::Seat;
 use crate::text::count;
 
 /// About 50,000 tokens. A larger diff goes to each reviewer in parts, each in a session of its own.
@@ -95,9 +96,10 @@ impl Project {
     pub(super) async fn place_findings(
         &self,
         scope: ReviewScope,
+        reviewer: &Seat,
         mut findings: Vec<Raised>,
     ) -> Result<Vec<Raised>, Failure> {
-        let folder = self.folder.clone();
+        let folder = reviewer.copy.as_ref().map_or(&self.folder, |copy| &copy.folder).clone();
         self.with_worktree(move |worktree| {
             for finding in &mut findings {
                 let Some(file) = &finding.file else { continue };

@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use tercet_protocol::{ChangeSummary, Event};
+use tercet_protocol::{AttemptId, ChangeSummary, Event, Failure, FailureCode};
+use tokio_util::sync::CancellationToken;
 
 use super::{Halt, Turn};
-use crate::blocking;
-use crate::changes::{Explained, TurnRef, Watch, WriteLock, WritingGuard};
+use crate::changes::{Explained, TurnRef, Watch, Worktree, WriteLock, WritingGuard};
+use crate::{Project, blocking};
 
 const LOCK_POLL: Duration = Duration::from_millis(100);
 /// A checkpoint that is quicker than this is not worth a word.
@@ -16,77 +17,103 @@ const SLOW_CHECKPOINT: Duration = Duration::from_millis(300);
 
 pub(super) enum Guard {
     Writing(WritingGuard),
+    /// The copy is the safeguard, so only its diff is taken.
+    Copy(AttemptId),
     Watching(Watch),
 }
 
 impl Guard {
     pub async fn raise(turn: &Turn<'_>) -> Result<Self, Halt> {
-        let project = &turn.run.project;
-        if !turn.spec.role.writes() {
-            let (folder, home) = (project.folder.clone(), project.engine.home.clone());
-            return Ok(Self::Watching(blocking(move || Watch::start(&folder, &home)).await));
-        }
-        let lock = wait_for_lock(turn).await?;
-        let reference = TurnRef {
-            thread_id: turn.run.record.thread_id.clone(),
-            run_id: turn.run.record.id.clone(),
-            turn_id: turn.id.clone(),
-            agent: turn.spec.seat.choice.agent.clone(),
-        };
-        let stopped = Arc::new(AtomicBool::new(false));
-        let stop = stopped.clone();
-        let mut checkpoint =
-            std::pin::pin!(project.with_worktree(move |worktree| worktree.begin_turn(lock, reference, &stop)));
-        let mut slow = std::pin::pin!(tokio::time::sleep(SLOW_CHECKPOINT));
-        let mut said_slow = false;
-        let guard = loop {
-            tokio::select! {
-                guard = &mut checkpoint => break guard,
-                () = turn.stop.cancelled(), if !stopped.load(Ordering::Relaxed) => stopped.store(true, Ordering::Relaxed),
-                () = &mut slow, if !said_slow => {
-                    said_slow = true;
-                    turn.emit(Event::Status { text: "Taking a checkpoint".into() });
-                }
+        let (project, copy) = (&turn.run.project, turn.spec.seat.copy.as_ref());
+        match (turn.spec.role.writes(), copy) {
+            (true, None) => checkpoint(turn).await.map(Self::Writing),
+            (true, Some(copy)) => Ok(Self::Copy(copy.attempt.clone())),
+            (false, _) => {
+                let folder = copy.map_or(&project.folder, |copy| &copy.folder).clone();
+                let home = project.engine.home.clone();
+                Ok(Self::Watching(blocking(move || Watch::start(&folder, &home)).await))
             }
-        };
-        let guard = guard.map_err(|failure| if turn.stop.is_cancelled() { Halt::Cancelled } else { failure.into() })?;
-        turn.emit(Event::Checkpoint);
-        Ok(Self::Writing(guard))
+        }
     }
 
     pub async fn lower(self, turn: &Turn<'_>, explained: Explained) -> Result<(), Halt> {
-        match self {
+        let project = &turn.run.project;
+        let summary = match self {
             Self::Writing(guard) => {
-                let summary =
-                    turn.run.project.with_worktree(move |worktree| worktree.finish_turn(guard, explained)).await?;
-                turn.emit(Event::Changes { summary });
+                project.with_worktree(move |worktree| worktree.finish_turn(guard, explained)).await?
             }
-            Self::Watching(watch) => {
-                let summary = blocking(move || watch.finish()).await;
-                if summary != ChangeSummary::default() {
-                    turn.emit(Event::Changes { summary });
-                }
-            }
-        }
+            Self::Copy(id) => project.with_worktree(move |worktree| worktree.capture_attempt(&id)).await?,
+            Self::Watching(watch) => match blocking(move || watch.finish()).await {
+                nothing if nothing == ChangeSummary::default() => return Ok(()),
+                summary => summary,
+            },
+        };
+        turn.emit(Event::Changes { summary });
         Ok(())
     }
 }
 
-async fn wait_for_lock(turn: &Turn<'_>) -> Result<WriteLock, Halt> {
-    let project = &turn.run.project;
-    let title = project.find_thread(Some(&turn.run.record.thread_id))?.title;
-    let why = format!("{} is editing this folder in \"{title}\"", turn.spec.seat.choice.agent);
+/// Waits for the folder, and takes the turn's first checkpoint.
+pub(super) async fn checkpoint(turn: &Turn<'_>) -> Result<WritingGuard, Halt> {
+    let (project, agent) = (&turn.run.project, &turn.spec.seat.choice.agent);
+    let reference = TurnRef {
+        thread_id: turn.run.record.thread_id.clone(),
+        run_id: turn.run.record.id.clone(),
+        turn_id: turn.spec.id.clone(),
+        agent: agent.clone(),
+    };
+    let why =
+        format!("{agent} is editing this folder in \"{}\"", project.find_thread(Some(&reference.thread_id))?.title);
+    let halt = |failure: Failure| if turn.stop.is_cancelled() { Halt::Cancelled } else { failure.into() };
+    let lock =
+        wait_for_folder(project, &why, &turn.stop, |text| turn.emit(Event::Status { text })).await.map_err(halt)?;
+
+    let mut taking = std::pin::pin!(
+        stoppable(project, &turn.stop, move |worktree, stop| worktree.begin_turn(lock, reference, stop))
+    );
+    let guard = match tokio::time::timeout(SLOW_CHECKPOINT, &mut taking).await {
+        Ok(guard) => guard,
+        Err(_) => {
+            turn.emit(Event::Status { text: "Taking a checkpoint".into() });
+            taking.await
+        }
+    };
+    guard.inspect(|_| turn.emit(Event::Checkpoint)).map_err(halt)
+}
+
+/// Waits until nobody else writes to the project, and tells who does.
+pub(crate) async fn wait_for_folder(
+    project: &Project,
+    why: &str,
+    stop: &CancellationToken,
+    tell: impl Fn(String),
+) -> Result<WriteLock, Failure> {
     let mut told = None;
     loop {
-        let why = why.clone();
+        let why = why.to_owned();
         match project.with_worktree(move |worktree| worktree.try_lock(&why)).await? {
             Ok(lock) => return Ok(lock),
             Err(holder) if told.as_ref() == Some(&holder) => {}
-            Err(holder) => {
-                turn.emit(Event::Status { text: format!("Waiting, because {holder}") });
-                told = Some(holder);
-            }
+            Err(holder) => tell(format!("Waiting, because {}", told.insert(holder))),
         }
-        turn.stop.run_until_cancelled(tokio::time::sleep(LOCK_POLL)).await.ok_or(Halt::Cancelled)?;
+        if stop.run_until_cancelled(tokio::time::sleep(LOCK_POLL)).await.is_none() {
+            return Err(Failure::new(FailureCode::Busy, "The folder was still in use.", "Try again when it is free."));
+        }
     }
+}
+
+/// Runs blocking work to its end, and raises its flag when `stop` is cancelled.
+pub(crate) async fn stoppable<T: Send + 'static>(
+    project: &Project,
+    stop: &CancellationToken,
+    work: impl FnOnce(&Worktree, &AtomicBool) -> Result<T, Failure> + Send + 'static,
+) -> Result<T, Failure> {
+    let flag = Arc::new(AtomicBool::new(false));
+    let seen = flag.clone();
+    let mut work = std::pin::pin!(project.with_worktree(move |worktree| work(worktree, &seen)));
+    if let Some(result) = stop.run_until_cancelled(&mut work).await {
+        return result;
+    }
+    flag.store(true, Ordering::Relaxed);
+    work.await
 }
