@@ -1,11 +1,14 @@
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Error, Hash, Result};
 
 /// The right to write to a folder. The operating system takes it back when its process ends, however that happens.
 #[derive(Debug)]
-pub struct WriteLock(Vec<File>);
+pub struct WriteLock {
+    files: Vec<File>,
+    reasons: Vec<PathBuf>,
+}
 
 impl WriteLock {
     /// The inner error is the reason that the present holder gave.
@@ -16,21 +19,22 @@ impl WriteLock {
         fs::create_dir_all(locks).map_err(Error::at(locks))?;
         let name = |folder: &Path| String::from(Hash::of(folder.as_os_str().as_encoded_bytes()));
         let paths: Vec<_> = folder.ancestors().map(|folder| locks.join(name(folder))).collect();
-        let mut lock = Self(Vec::new());
+        let mut lock = Self { files: Vec::new(), reasons: Vec::new() };
         for path in &paths {
             let file = OpenOptions::new().read(true).append(true).create(true).open(path).map_err(Error::at(path))?;
-            match if lock.0.is_empty() { file.try_lock() } else { file.try_lock_shared() } {
-                Ok(()) => lock.0.push(file),
+            match if lock.files.is_empty() { file.try_lock() } else { file.try_lock_shared() } {
+                Ok(()) => lock.files.push(file),
                 Err(TryLockError::WouldBlock) => {
                     let reason = fs::read_to_string(path.with_extension("why")).ok().filter(|why| !why.is_empty());
-                    return Ok(Err(reason.unwrap_or_else(|| "Another turn is writing to this folder.".into())));
+                    return Ok(Err(reason.unwrap_or_else(|| "another turn is writing to this folder".into())));
                 }
                 Err(TryLockError::Error(error)) => return Err(Error::at(path)(error)),
             }
         }
-        for path in &paths {
+        lock.reasons = paths.iter().map(|path| path.with_extension("why")).collect();
+        for reason in &lock.reasons {
             // The reason is a courtesy: a full disk must not keep anyone from the lock.
-            fs::write(path.with_extension("why"), why).ok();
+            fs::write(reason, why).ok();
         }
         Ok(Ok(lock))
     }
@@ -38,8 +42,11 @@ impl WriteLock {
 
 impl Drop for WriteLock {
     fn drop(&mut self) {
+        for reason in &self.reasons {
+            fs::remove_file(reason).ok();
+        }
         // Closing is not enough while a forked child that has not yet started its program shares the file.
-        for file in &self.0 {
+        for file in &self.files {
             file.unlock().ok();
         }
     }

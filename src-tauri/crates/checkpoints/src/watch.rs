@@ -1,8 +1,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 use std::time::{Duration, SystemTime};
 
@@ -14,6 +14,8 @@ use crate::{Folder, GitState, Kind, RelPath, Stat, platform};
 /// For each of the two walks.
 const TIME_LIMIT: Duration = Duration::from_secs(3);
 const FILE_LIMIT: usize = 500_000;
+/// `start` waits until this many files have been seen, which is all of a small project.
+const HEAD_START: usize = 1000;
 
 /// Notices what changes in a folder between two moments. It reads no file's contents and stores nothing.
 pub struct Watch {
@@ -31,25 +33,29 @@ struct Listing {
 }
 
 impl Watch {
-    /// Returns once git's state is read. The files are walked in the background, and their change times tell of
-    /// whatever happens before the walk reaches them.
+    /// Returns once git's state and the first files are read. The rest are walked in the background, and their change
+    /// times tell of whatever happens before the walk reaches them. Nothing in `skip` is looked at.
     pub fn start(root: &Path, skip: &Path) -> Self {
         let started = platform::nanoseconds(SystemTime::now());
         let folder = Folder::new(root, skip);
         let git = folder.repository().map(|repository| repository.state());
         let stop = Arc::new(AtomicBool::new(false));
         let (walked, stopped) = (folder.clone(), stop.clone());
+        let (walking, ahead) = mpsc::channel::<()>();
         let first_walk = std::thread::spawn(move || {
+            let mut walking = Some(walking);
             let (mut listings, mut files) = (HashMap::new(), 0);
             walked.survey(TIME_LIMIT, |path, children, _| {
                 files += children.len();
                 let late = Stat::of(&path.under(&walked.root)).is_ok_and(|stat| is_since(&stat, started));
                 listings.insert(path.clone(), Listing { children, late });
+                walking.take_if(|_| files >= HEAD_START);
                 let enough = files > FILE_LIMIT || stopped.load(Ordering::Relaxed);
                 if enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
             listings
         });
+        ahead.recv_timeout(TIME_LIMIT).ok();
         Self { folder, started, git, stop, first_walk: Some(first_walk) }
     }
 

@@ -82,11 +82,18 @@ pub(super) fn of_thread(store: &Store, contents: &Contents, turns: &[Turn]) -> R
 fn add_up(contents: &Contents, steps: &[Step], mut end: Option<Entry>) -> Result<Net> {
     let mut standing = Vec::new();
     for Step { item: Item { change, .. }, undone } in steps.iter().rev() {
-        if end == change.after || (end != change.before && !undone) {
+        let stands =
+            end == change.after || (end != change.before && (!undone || can_be_taken_back(contents, change, end)?));
+        if stands {
             standing.push(change);
             end = change.before;
         }
     }
     let first = standing.pop().unwrap_or(&steps[steps.len() - 1].item.change);
     standing.into_iter().rev().try_fold(Net::of(first), |net, change| net.then(contents, change))
+}
+
+fn can_be_taken_back(contents: &Contents, change: &Change, from: Option<Entry>) -> Result<bool> {
+    let without = Net::of(change).onto(contents, from)?;
+    Ok(!without.overlapped && without.before != from)
 }

@@ -35,7 +35,8 @@ pub(super) fn work_out(
         }
         let ignored = rules.ignore(&change.path, change.is_folder())?;
         let has_new_bytes = change.after.is_some_and(|new| new.kind == Kind::File && !old_bytes.contains(&new.blob));
-        let moved_in = has_new_bytes && is_older_than(&change.path.under(&folder.root), opening.at);
+        let moved_in =
+            change.before.is_none() && has_new_bytes && is_older_than(&change.path.under(&folder.root), opening.at);
         items.push(Item { ignored, moved_in, ..change.into() });
     }
     let moved_in = items.iter().filter(|item| item.moved_in).map(|item| item.change.path.clone());

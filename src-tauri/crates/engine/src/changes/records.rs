@@ -39,6 +39,8 @@ pub(super) struct Turn {
     pub undone: bool,
     /// Its bytes gave way to the budget.
     pub swept: bool,
+    /// Files and folders that were ignored until this turn changed the rules.
+    pub exposed: BTreeSet<RelPath>,
 }
 
 record!(Turn, "turn", |turn| turn.reference.turn_id.clone(), &turn.reference.thread_id);

@@ -1,13 +1,14 @@
 //! The checkpoints around a writing turn.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use tercet_checkpoints::{Error, Folder, ScanOptions, Snapshot, Store, Totals, WriteLock, path_from_bytes};
+use tercet_checkpoints::{Error, Folder, RelPath, ScanOptions, Snapshot, Store, Totals, WriteLock, path_from_bytes};
 use tercet_protocol::{ChangeSummary, Failure, FailureCode, Update, now};
 
-use super::items::listed;
+use super::items::{Item, listed};
 use super::records::{Ledger, Opening, Operation, Turn};
 use super::{CheckpointReport, Explained, Result, TurnRef, Worktree, git, outcome};
 
@@ -89,7 +90,8 @@ impl Worktree {
                 let (snapshot, _) = self.opening_snapshot(store, Some(stop))?;
                 let open = Some(Opening { snapshot, at, git: self.folder.repository().map(|git| git.state()) });
                 let order = Ledger::next_order(store)?;
-                Ok(store.save(&Turn { reference: turn.clone(), order, open, files: 0, undone: false, swept: false })?)
+                let (files, undone, swept, exposed) = Default::default();
+                Ok(store.save(&Turn { reference: turn.clone(), order, open, files, undone, swept, exposed })?)
             })
         })?;
         self.changed(&turn.thread_id);
@@ -163,10 +165,32 @@ impl Worktree {
                 store.snapshot(&folder, ScanOptions { like: Some(&opening.snapshot), ..Default::default() })?;
             let outcome = outcome::work_out(store, &folder, (&turn, &opening), &after, explained)?;
             turn.files = listed(&outcome.items).count() as u32;
+            if outcome.items.iter().flat_map(Item::paths).any(|path| path.name() == b".gitignore") {
+                turn.exposed = self.exposed_since(store, &opening.snapshot)?;
+            }
             turn.open.take_if(|_| explained.is_some());
             store.save(&outcome)?;
             Ok(store.save(&turn)?)
         })
+    }
+
+    /// What git sees now and ignored then.
+    fn exposed_since(&self, store: &Store, snapshot: &Snapshot) -> Result<BTreeSet<RelPath>> {
+        let (mut rules, pruned) = (snapshot.ignore_rules(store)?, snapshot.pruned(store)?);
+        let mut exposed = BTreeSet::new();
+        for path in git::Git::open(self).and_then(|git| git.dirty()).unwrap_or_default() {
+            if let Some(folder) = path.ancestors().find(|folder| pruned.contains(folder)) {
+                exposed.insert(folder);
+            } else if rules.ignore(&path, false)? {
+                exposed.insert(path);
+            }
+        }
+        Ok(exposed)
+    }
+
+    /// They count as ignored among uncommitted changes, so that no agent can put a secret before a reviewer.
+    pub(super) fn exposed_paths(&self) -> Result<BTreeSet<RelPath>> {
+        self.if_stored(|store| Ok(store.all::<Turn>()?.into_iter().flat_map(|turn| turn.exposed).collect()))
     }
 
     fn opening_snapshot(&self, store: &Store, stop: Option<&AtomicBool>) -> Result<(Snapshot, Totals)> {

@@ -1,8 +1,8 @@
 //! Previews an undo, and carries it out so that no crash can lose a byte.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use tercet_checkpoints::{Change, Plan, RelPath, Store, apply, plan, remove_leftovers};
+use tercet_checkpoints::{Change, Entry, Kind, Plan, RelPath, Store, apply, plan, remove_leftovers};
 use tercet_protocol::{Failure, UndoEffect, UndoPlan, UndoStep};
 
 use super::intent::Intent;
@@ -139,10 +139,35 @@ impl Operation {
 impl Intent<'_> {
     fn plan(&self, skip: &[String]) -> Result<Plan> {
         let skip: HashSet<RelPath> = skip.iter().map(|path| path.as_str().into()).collect();
-        let is_wanted = |change: &Change| !skip.contains(&change.path) && !self.held.contains_key(&change.path);
-        let mut plan = plan(&self.contents, self.changes.iter().flat_map(Change::split).filter(is_wanted))?;
-        plan.conflicts.extend(self.held.clone().into_iter().filter(|(path, _)| !skip.contains(path)));
-        Ok(plan)
+        let (moves, mut held) = (self.moves(), self.held.clone());
+        loop {
+            let is_wanted = |change: &Change| !skip.contains(&change.path) && !held.contains_key(&change.path);
+            let mut plan = plan(&self.contents, self.changes.iter().flat_map(Change::split).filter(is_wanted))?;
+            plan.conflicts.extend(held.clone().into_iter().filter(|(path, _)| !skip.contains(path)));
+            // Half a move would leave the file's bytes nowhere.
+            let stays = |path| skip.contains(path) || plan.conflicts.contains_key(path);
+            let stuck: Vec<_> = moves.iter().filter(|(from, to)| stays(to) && !stays(from)).collect();
+            if stuck.is_empty() {
+                return Ok(plan);
+            }
+            held.extend(stuck.into_iter().map(|(from, to)| (from.clone(), format!("It cannot move to {to}."))));
+        }
+    }
+
+    /// Renames, and deletions whose bytes turn up in another file.
+    fn moves(&self) -> Vec<(RelPath, RelPath)> {
+        let file = |entry: Option<Entry>| entry.filter(|entry| entry.kind == Kind::File && entry.blob.size > 0);
+        let arrivals = self.changes.iter().filter(|change| change.renamed_from.is_none());
+        let arrivals: HashMap<_, _> =
+            arrivals.filter_map(|change| Some((file(change.after)?.blob, &change.path))).collect();
+        let ends = |change: &Change| match &change.renamed_from {
+            Some(from) => Some((from.clone(), change.path.clone())),
+            None if change.after.is_none() => {
+                Some((change.path.clone(), (*arrivals.get(&file(change.before)?.blob)?).clone()))
+            }
+            None => None,
+        };
+        self.changes.iter().filter_map(ends).collect()
     }
 
     fn report(&self, plan: &Plan) -> (UndoPlan, Option<Rewound>) {

@@ -165,12 +165,10 @@ impl Git<'_> {
             if let Some(file) = entry.as_mut().filter(|entry| entry.kind == Kind::File && !opaque)
                 && (is_rewritten || (conversions.endings && contents.present(path)?.is_none()))
             {
-                let arguments = [
-                    "cat-file".into(),
-                    "--filters".into(),
-                    joined("--path=", &self.outer(path)),
-                    tree[path].id.clone().into(),
-                ];
+                // A filter's output is wanted with LF, since `like` chooses its line endings.
+                let settings = if is_rewritten { &["-c", "core.autocrlf=false", "-c", "core.eol=lf"][..] } else { &[] };
+                let mut arguments: Vec<_> = settings.iter().chain(&["cat-file", "--filters"]).map(Into::into).collect();
+                arguments.extend([joined("--path=", &self.outer(path)), tree[path].id.clone().into()]);
                 file.blob = contents.hold(self.run(arguments, b"")?);
             }
             let stored =
