@@ -50,6 +50,9 @@ impl<'world> App<'world> {
     pub fn kill(&self) {
         if let Some(process) = self.process() {
             process.kill();
+            // It loses its command line before its last thread lets go of the name on the bus.
+            let threads = || std::fs::read_dir(format!("/proc/{}/task", process.id)).map_or(0, Iterator::count);
+            wait_until("the app's threads to end", || threads() <= 1);
         }
         self.wait_for_exit();
     }
