@@ -2,17 +2,20 @@
   import X from "@lucide/svelte/icons/x";
   import type { Snippet } from "svelte";
   import Button from "./Button.svelte";
+  import { hasCommandKey } from "./keys";
 
   interface Props {
     title: string;
     width?: number;
+    /** The content reaches the dialog's edges. */
+    flush?: boolean;
     /** Called on Escape and on the close button. The dialog is open for as long as it is mounted. */
     onclose: () => void;
     children: Snippet;
     actions?: Snippet;
   }
 
-  let { title, width = 480, onclose, children, actions }: Props = $props();
+  let { title, width = 480, flush = false, onclose, children, actions }: Props = $props();
 
   function show(dialog: HTMLDialogElement) {
     const opener = document.activeElement as HTMLElement | null;
@@ -24,25 +27,23 @@
     };
   }
 
+  /** The shortcuts of what lies behind must not hear keys, but the window's zoom must. */
+  function onkeydown(event: KeyboardEvent) {
+    if (!(hasCommandKey(event) && "=+-0".includes(event.key))) event.stopPropagation();
+  }
+
   function oncancel(event: Event) {
     event.preventDefault();
     onclose();
   }
 </script>
 
-<dialog
-  aria-label={title}
-  tabindex="-1"
-  style:width="{width}px"
-  {oncancel}
-  onkeydown={(event) => event.stopPropagation()}
-  {@attach show}
->
+<dialog aria-label={title} tabindex="-1" style:width="{width}px" {oncancel} {onkeydown} {@attach show}>
   <header>
     <h2 class="truncate">{title}</h2>
     <Button variant="quiet" aria-label="Close" onclick={onclose}><X size={15} /></Button>
   </header>
-  <div class="body">{@render children()}</div>
+  <div class={["body", { flush }]}>{@render children()}</div>
   {#if actions}
     <footer>{@render actions()}</footer>
   {/if}
@@ -92,6 +93,10 @@
     min-height: 0;
     padding: 4px 18px 18px;
     overflow: auto;
+  }
+
+  .flush {
+    padding: 4px 0 0;
   }
 
   footer {

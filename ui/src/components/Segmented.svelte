@@ -4,17 +4,14 @@
   interface Props {
     label: string;
     value: Value;
-    /** The label of each value. */
-    options: Record<Value, string>;
+    options: readonly { value: Value; label: string }[];
   }
 
   let { label, value = $bindable(), options }: Props = $props();
-
-  const values = $derived(Object.keys(options) as Value[]);
 </script>
 
 <div role="radiogroup" aria-label={label} tabindex="-1" onkeydown={(event) => stepFocus(event, "button")?.click()}>
-  {#each values as option (option)}
+  {#each options as { value: option, label } (option)}
     <button
       type="button"
       role="radio"
@@ -22,7 +19,7 @@
       tabindex={option === value ? 0 : -1}
       onclick={() => (value = option)}
     >
-      {options[option]}
+      {label}
     </button>
   {/each}
 </div>
@@ -38,7 +35,7 @@
 
   button {
     height: 22px;
-    padding: 0 9px;
+    padding: 0 8px;
     border-radius: 5px;
     color: var(--dim);
     font-size: 12.5px;

@@ -6,13 +6,14 @@
   import type { MenuItem } from "../components/menu";
   import type { AgentChoice } from "../host/protocol";
   import { composer } from "./composer.svelte";
+  import { MODES } from "./modes";
 
   const { choices, mode } = $derived(composer);
-  const noun = $derived(mode === "review" ? "Reviewer" : "Agent");
+  const { seat: noun, fewest, most, readOnly } = $derived(MODES[mode]);
 
   function agentItems(onselect: (choice: AgentChoice) => void, current?: AgentChoice): MenuItem[] {
     return agents.offered.map((agent) => {
-      const reason = obstacle(agent, mode !== "fix");
+      const reason = obstacle(agent, readOnly);
       return {
         label: agent.name,
         agent: agent.id,
@@ -45,7 +46,11 @@
   function itemsOf(choice: AgentChoice, index: number): MenuItem[] {
     const replace = (next: AgentChoice) => composer.pick(choices.with(index, next));
     const remove = { label: "Remove", heading: "", onselect: () => composer.pick(choices.toSpliced(index, 1)) };
-    return [...agentItems(replace, choice), ...(choices.length > 1 ? [remove] : []), ...modelItems(choice, replace)];
+    return [
+      ...agentItems(replace, choice),
+      ...(choices.length > fewest ? [remove] : []),
+      ...modelItems(choice, replace),
+    ];
   }
 
   function listModelsOnce({ agent }: AgentChoice) {
@@ -66,7 +71,7 @@
     <AgentName agent={choice.agent} model={choice.model} />
   </Menu>
 {/each}
-{#if mode !== "fix" && choices.length > 0}
+{#if choices.length > 0 && choices.length < most}
   <Menu
     label="Add {noun.toLowerCase()}"
     variant="quiet"

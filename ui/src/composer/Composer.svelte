@@ -12,15 +12,14 @@
   import AgentPicker from "./AgentPicker.svelte";
   import { checkpoints } from "./checkpoints.svelte";
   import { composer } from "./composer.svelte";
+  import { MODE_ORDER, MODES } from "./modes";
   import NextStep from "./NextStep.svelte";
+  import Option from "./Option.svelte";
   import PendingComments from "./PendingComments.svelte";
   import { describeMode, describeReplacement } from "./promise";
+  import RunTerms from "./RunTerms.svelte";
 
-  const PLACEHOLDERS = {
-    ask: "Ask about this project",
-    fix: "Describe the change",
-    review: "What should the reviewers look at most? (optional)",
-  };
+  const modeOptions = MODE_ORDER.map((value) => ({ value, label: MODES[value].name }));
 
   const LEVELS = [
     { value: "ask", label: "Always ask", note: "Asks before every edit and command." },
@@ -36,14 +35,14 @@
     },
   ] as const;
 
-  const { draft, mode, choices, efforts, writes, interjects } = $derived(composer);
+  const { draft, mode, choices, efforts, writes, interjects, copy } = $derived(composer);
   const failure = $derived(composer.failure ?? (writes ? checkpoints.failure : undefined));
   const comments = $derived(side.changes?.comments ?? []);
   const hasText = $derived(draft.text.trim() !== "");
   const canSend = $derived(project.working ? interjects && hasText : choices.length > 0);
 
   const effortOptions = $derived([
-    { value: undefined, label: "Default effort" },
+    { value: undefined, label: "Effort", note: "As in Settings" },
     ...efforts.map((effort) => ({
       value: effort,
       label: `${effort.charAt(0).toUpperCase()}${effort.slice(1)} effort`,
@@ -58,7 +57,8 @@
       return `Taking the first checkpoint: ${plural(files, "file")}, ${formatMegabytes(bytes)} so far.`;
     }
     const author = interjects ? side.review?.author : composer.review.author;
-    return describeMode(mode, choices, composer.approve, author);
+    const { approve, workersWrite, makesCopies } = composer;
+    return describeMode({ mode, choices, approve, author, workersWrite, inCopy: makesCopies || !!copy });
   });
 
   $effect(() => {
@@ -116,6 +116,7 @@
         <div class="setup"><ReviewSetup bind:options={composer.review} /></div>
       {/await}
     {/if}
+    <RunTerms />
     {#if project.threadId && comments.length > 0}
       <PendingComments threadId={project.threadId} {comments} />
     {/if}
@@ -123,7 +124,7 @@
       aria-label="Message"
       aria-describedby="composer-footnote"
       rows="2"
-      placeholder={interjects ? "Say something to the reviewers and the author" : PLACEHOLDERS[mode]}
+      placeholder={interjects ? "Say something to the reviewers and the author" : MODES[mode].placeholder}
       bind:value={draft.text}
       {onkeydown}
       {oninput}
@@ -132,19 +133,27 @@
     ></textarea>
     <div class="controls">
       <div class="pickers grow">
-        <Segmented label="Mode" options={{ ask: "Ask", fix: "Fix", review: "Review" }} bind:value={composer.mode} />
-        <AgentPicker />
+        <Segmented label="Mode" options={modeOptions} bind:value={composer.mode} />
+        {#if !copy || copy.own}
+          <AgentPicker />
+        {/if}
         {#if efforts.length > 0}
           <Select
             label="Effort"
             variant="quiet"
             options={effortOptions}
-            placeholder="Default effort"
+            placeholder="Effort"
             bind:value={composer.effort}
           />
         {/if}
+        {#if mode === "delegate"}
+          <Option bind:checked={composer.workersWrite}>Workers may edit</Option>
+        {/if}
         {#if writes}
           <Select label="Approvals" variant="quiet" options={LEVELS} bind:value={composer.approve} />
+        {/if}
+        {#if mode === "fix" && !copy}
+          <Option bind:checked={composer.ownCopy}>In a copy</Option>
         {/if}
       </div>
       {#if !project.working || (interjects && hasText)}
@@ -244,5 +253,28 @@
 
   .pickers > :global([role="radiogroup"]) {
     margin-right: 4px;
+  }
+
+  /* At a high zoom, the conversation needs the room more. */
+  @media (height < 420px) {
+    section {
+      padding: 5px 9px;
+    }
+
+    textarea {
+      height: 22px;
+    }
+
+    .pickers {
+      flex-wrap: nowrap;
+      overflow-x: auto;
+      white-space: nowrap;
+    }
+
+    p {
+      overflow: hidden;
+      text-overflow: ellipsis;
+      white-space: nowrap;
+    }
   }
 </style>

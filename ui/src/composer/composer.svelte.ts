@@ -1,18 +1,23 @@
-import { agents, obstacle } from "../agents/agents.svelte";
+import { agents } from "../agents/agents.svelte";
 import { request, toFailure } from "../host";
 import type {
   AgentChoice,
   ApprovalLevel,
+  Attempt,
   Failure,
   Mode,
   ReviewOptions,
+  ReviewScope,
   RunOptions,
   ThreadSummary,
   Update,
 } from "../host/protocol";
 import { notices } from "../notices/notices.svelte";
 import { project } from "../project/project.svelte";
+import { settings } from "../settings/settings.svelte";
+import { isOpen, side } from "../side/side.svelte";
 import { Draft } from "./draft.svelte";
+import { lineUp, MODES, type Team, usableAgents } from "./modes";
 
 const freshReview = (): ReviewOptions => ({ scope: { type: "uncommitted" } });
 
@@ -23,29 +28,34 @@ class Composer {
   approve = $state<ApprovalLevel>("edits");
   effort = $state<string>();
   review = $state(freshReview());
+  ownCopy = $state(false);
+  testsCopies = $state(false);
+  workersWrite = $state(false);
+  /** The attempt that the message follows up. */
+  aimedAt = $state<string>();
   failure = $state.raw<Failure>();
   sending = $state(false);
   input: HTMLTextAreaElement | undefined;
 
-  /** Reviewers are remembered apart from the agents that answer and fix. */
-  #picked = $state.raw<{ agents?: AgentChoice[]; reviewers?: AgentChoice[] }>({});
+  #picked = $state.raw<Partial<Record<Team, AgentChoice[]>>>({});
+  #sent: string | undefined;
   #following = false;
   #warmed = "";
 
-  readonly #wanted: AgentChoice[] = $derived(
-    (this.mode === "review"
-      ? (this.#picked.reviewers ?? project.info?.lastReviewers)
-      : (this.#picked.agents ?? project.info?.lastAgents)) ?? [],
-  );
-
-  /** The picked agents that can take this mode, or else the first that can. */
-  readonly choices: AgentChoice[] = $derived.by(() => {
-    const usable = agents.offered.filter((agent) => !obstacle(agent, this.mode !== "fix"));
-    const kept = this.#wanted.filter((choice) => usable.some((agent) => agent.id === choice.agent));
-    const fallback = usable.find((agent) => agent.signIn.type !== "signed_out") ?? usable[0];
-    if (kept.length === 0) return fallback ? [{ agent: fallback.id }] : [];
-    return this.mode === "fix" ? kept.slice(0, 1) : kept;
+  /** The copy that the message goes to, in place of the project. */
+  readonly copy: Attempt | undefined = $derived.by(() => {
+    const open = this.mode === "ask" || this.mode === "fix" ? side.attempts.filter(isOpen) : [];
+    return open.find((attempt) => attempt.id === this.aimedAt) ?? open.find((attempt) => attempt.own);
   });
+  readonly makesCopies = $derived(this.mode === "compare" || (this.mode === "fix" && this.ownCopy && !this.copy));
+
+  readonly #wanted: AgentChoice[] = $derived.by(() => {
+    if (this.copy && !this.copy.own) return [this.copy.choice];
+    const { team } = MODES[this.mode];
+    return this.#picked[team] ?? (team === "reviewers" ? project.info?.lastReviewers : project.info?.lastAgents) ?? [];
+  });
+
+  readonly choices = $derived(lineUp(this.mode, this.#wanted));
 
   /** The agent that was wanted, when another had to take its place. */
   readonly replaced = $derived(
@@ -60,13 +70,15 @@ class Composer {
     return (agent.models.find((model) => model.id === choice?.model) ?? agent.models[0])?.efforts ?? [];
   });
 
-  readonly writes = $derived(this.mode === "fix" || (this.mode === "review" && !!this.review.author));
+  readonly writes = $derived(
+    { ask: false, fix: true, review: !!this.review.author, compare: true, delegate: this.workersWrite }[this.mode],
+  );
   readonly interjects = $derived(
     project.working && !project.elsewhere && project.transcript?.lastRun?.mode === "review",
   );
 
-  pick(choices: AgentChoice[]) {
-    this.#picked = { ...this.#picked, [this.mode === "review" ? "reviewers" : "agents"]: choices };
+  pick(choices: AgentChoice[], mode = this.mode) {
+    this.#picked = { ...this.#picked, [MODES[mode].team]: choices };
   }
 
   focus() {
@@ -88,9 +100,9 @@ class Composer {
       this.approve = thread?.approve ?? "edits";
       this.effort = undefined;
       this.review = freshReview();
-      this.#picked = thread?.agents.length
-        ? { [thread.mode === "review" ? "reviewers" : "agents"]: thread.agents }
-        : {};
+      this.ownCopy = this.testsCopies = this.workersWrite = false;
+      this.aimedAt = undefined;
+      this.#picked = thread?.agents.length ? { [MODES[thread.mode].team]: thread.agents } : {};
     }
     left.flush();
   }
@@ -99,7 +111,7 @@ class Composer {
   warm() {
     const options = { ...this.#options(""), threadId: project.threadId };
     const key = JSON.stringify(options);
-    if (key === this.#warmed || project.working || this.choices.length === 0) return;
+    if (key === this.#warmed || project.working || this.makesCopies || this.choices.length === 0) return;
     this.#warmed = key;
     request({ type: "warm", options }).catch(() => undefined);
   }
@@ -109,6 +121,7 @@ class Composer {
     const { text, threadId } = draft;
     if (this.sending || (interjects && !text.trim())) return;
     draft.text = "";
+    this.#sent = text;
     const sent = await this.#submit(() =>
       interjects && threadId ? request({ type: "interject", threadId, text }) : project.run(this.#options(text)),
     );
@@ -118,13 +131,20 @@ class Composer {
   /** Runs something other than the typed message. */
   run(options: RunOptions): Promise<boolean> {
     this.focus();
-    return this.#submit(() => project.run({ ...options, approve: this.approve }));
+    return this.#submit(() => project.run({ ...options, ...this.#rights(options.mode) }));
   }
 
   /** Takes up a failed or stopped run, whose prompt may have come back into the draft. */
   async retry(options: RunOptions, prompt: string) {
     const draft = this.draft;
     if ((await this.run(options)) && draft.text === prompt) draft.text = "";
+  }
+
+  /** Sends a prompt again, but only as the composer shows it: with the user's eye on where it will write. */
+  resend(prompt: string) {
+    this.focus();
+    if (this.draft.text === prompt) this.send();
+    else this.draft.text ||= prompt;
   }
 
   switchToFix(choice: AgentChoice, prompt: string) {
@@ -134,25 +154,30 @@ class Composer {
     this.focus();
   }
 
-  secondOpinion(turnId: string, writer: string) {
+  aimAt(attempt: Attempt) {
+    this.mode = "fix";
+    this.aimedAt = attempt.id;
+    this.focus();
+  }
+
+  /** Sets up a review by agents other than the writer, where there are any. */
+  secondOpinion(scope: ReviewScope, writer: string) {
     this.mode = "review";
-    this.review = { scope: { type: "turn", turnId } };
+    this.review = { scope };
     const others = this.choices.filter((choice) => choice.agent !== writer);
-    const stranger = agents.offered.find(
-      (agent) => agent.id !== writer && !obstacle(agent, true) && agent.signIn.type !== "signed_out",
-    );
+    const stranger = usableAgents("review").find((agent) => agent.id !== writer);
     if (others.length > 0) this.pick(others);
     else if (stranger) this.pick([{ agent: stranger.id }]);
     this.focus();
   }
 
   receive(update: Update) {
-    if (update.type !== "event" || update.event.type !== "done") return;
-    const { threadId, runId, result } = update.event;
-    if (threadId !== project.threadId) return;
+    if (update.type !== "event" || update.event.type !== "done" || update.event.threadId !== project.threadId) return;
     this.#warmed = "";
     const run = project.transcript?.lastRun;
-    if (result.outcome === "failed" && run?.id === runId) this.draft.text ||= run.prompt;
+    const cameToNothing =
+      run?.result?.outcome === "failed" && !run.turns.some((turn) => turn.ending?.outcome === "finished");
+    if (cameToNothing && run.prompt === this.#sent) this.draft.text ||= run.prompt;
   }
 
   async #submit(start: () => Promise<unknown>): Promise<boolean> {
@@ -164,13 +189,20 @@ class Composer {
     return !failure;
   }
 
+  #rights(mode: Mode) {
+    return { approve: this.approve, workersWrite: mode === "delegate" && this.workersWrite };
+  }
+
   #options(prompt: string): RunOptions {
     const effort = this.efforts.find((effort) => effort === this.effort);
     return {
       mode: this.mode,
       prompt,
       agents: this.choices,
-      approve: this.approve,
+      ...this.#rights(this.mode),
+      attempt: this.copy?.id,
+      ownCopy: this.mode === "fix" && this.makesCopies,
+      testCommand: this.makesCopies && this.testsCopies ? settings.ofProject?.testCommand : undefined,
       options: effort ? { effort } : undefined,
       review: this.mode === "review" ? $state.snapshot(this.review) : undefined,
     };

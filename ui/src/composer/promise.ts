@@ -16,13 +16,34 @@ export function describeHold(held: (AgentStatus | undefined)[]): string {
   return all("byAgent") ? ownRules : `the operating system or ${ownRules}`;
 }
 
+interface Terms {
+  mode: Mode;
+  choices: AgentChoice[];
+  approve: ApprovalLevel;
+  /** Who makes a review's fixes. */
+  author?: AgentChoice;
+  /** The work is done in a copy of the project. */
+  inCopy: boolean;
+  workersWrite: boolean;
+}
+
 /** What a mode may do and how that is enforced. */
-export function describeMode(mode: Mode, choices: AgentChoice[], approve: ApprovalLevel, author?: AgentChoice): string {
-  if (mode === "fix") return `${APPROVALS[approve]} File changes can be undone.`;
+export function describeMode({ mode, choices, approve, author, inCopy, workersWrite }: Terms): string {
   const hold = describeHold(choices.map((choice) => agents.get(choice.agent)));
-  if (mode === "ask") return `Read-only, held by ${hold}.`;
-  const fixes = author ? ` ${agents.shortName(author.agent)} makes the fixes.` : "";
-  return `Reviewers are read-only, held by ${hold}.${fixes}`;
+  switch (mode) {
+    case "ask":
+      return `Read-only, held by ${hold}.`;
+    case "fix":
+      return `${APPROVALS[approve]} ${inCopy ? "The project waits until you apply the copy." : "File changes can be undone."}`;
+    case "review":
+      return `Reviewers are read-only, held by ${hold}.${author ? ` ${agents.shortName(author.agent)} makes the fixes.` : ""}`;
+    case "compare":
+      return `Each works in its own copy until you apply one. ${APPROVALS[approve]}`;
+    case "delegate":
+      return workersWrite
+        ? `The manager is read-only. One worker at a time ${APPROVALS[approve].toLowerCase()} File changes can be undone.`
+        : `The manager is read-only, held by ${hold}. Its workers are read-only too.`;
+  }
 }
 
 export function describeReplacement(wanted: string, [standIn]: AgentChoice[]): string {

@@ -54,10 +54,10 @@
         <span class="small dim" title={action.cwd ?? project.info?.path}>in {folder}</span>
       {/if}
     </div>
-    {#if action.command || action.edits.length === 0}
+    {#if action.command || action.edits.length === 0 || action.paths.length > action.edits.length}
       <pre>{subject}</pre>
     {/if}
-    <Edits edits={action.edits} />
+    <Edits edits={action.edits} named />
     {#if args && !action.command && action.edits.length === 0}
       <Output text={JSON.stringify(args, null, 2)} />
     {/if}
@@ -69,7 +69,7 @@
         <Button variant="primary" key="Y" onclick={() => decide({ type: "allow" })}>Allow</Button>
         <Button key="A" onclick={() => decide({ type: "allow_in_thread" })}>Allow in this thread</Button>
         <Button key="N" onclick={() => (reason = "")}>Deny</Button>
-        <span class="hint small dim">{chord("J")} for the keys</span>
+        <span class="hint small dim">{chord("J")}, then a key</span>
       {:else}
         <input
           class="field grow"

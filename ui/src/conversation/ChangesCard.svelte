@@ -17,12 +17,13 @@
   let { run, turn, changes }: { run: Run; turn: Turn; changes: ChangeSummary } = $props();
 
   const scope: ChangeScope = $derived({ type: "turn", turnId: turn.id });
+  const disabled = $derived(project.working);
   const undone = $derived(project.transcript?.undoneTurns.includes(turn.id));
   // The tests run on the files as they are now, which says nothing of an earlier turn.
   const isLatest = $derived(
     project.transcript?.runs
       .flatMap((run) => run.turns)
-      .findLast((turn) => turn.writes && turn.changes?.files.length) === turn,
+      .findLast((turn) => turn.editsProject && turn.changes?.files.length) === turn,
   );
 </script>
 
@@ -36,18 +37,20 @@
         <span class="small dim">Undone</span>
       {/if}
     </div>
-    {#if changes.files.length > 0 && !project.working}
+    {#if changes.files.length > 0}
       <div class="cluster">
         {#if undone}
-          <Button onclick={() => dialogs.undo({ type: "restore", scope })}>Restore turn</Button>
+          <Button {disabled} onclick={() => dialogs.undo({ type: "restore", scope })}>Restore turn</Button>
         {:else}
           {#if isLatest}
-            <Button disabled={testRun.running} onclick={() => testRun.start(turn.id)}>Run tests</Button>
+            <Button disabled={disabled || testRun.running} onclick={() => testRun.start(turn.id)}>Run tests</Button>
           {/if}
           {#if turn.role === "fix"}
-            <Button onclick={() => composer.secondOpinion(turn.id, turn.agent)}>Get a second opinion</Button>
+            <Button onclick={() => composer.secondOpinion({ type: "turn", turnId: turn.id }, turn.agent)}
+              >Get a second opinion</Button
+            >
           {/if}
-          <Button onclick={() => dialogs.undo({ type: "revert", scope })}>Undo turn</Button>
+          <Button {disabled} onclick={() => dialogs.undo({ type: "revert", scope })}>Undo turn</Button>
         {/if}
       </div>
     {/if}

@@ -96,8 +96,14 @@
     if ((target as Element).closest("[data-fold], summary")) following = false;
   }
 
+  const needsUser = $derived(openCards.length > 0);
+
+  // Sending a message or answering the last card leads on to what comes of it.
   $effect(() => {
     if (composer.sending) jumpToEnd();
+  });
+  $effect(() => {
+    if (!needsUser) jumpToEnd();
   });
 </script>
 
@@ -129,10 +135,10 @@
     </Virtualizer>
   </section>
   {#if !following && !atEnd}
-    <div class={["jump", openCards.length > 0 && "amber"]}>
+    <div class={["jump", needsUser && "amber"]}>
       <Button onclick={jumpToCardOrEnd}>
         <ArrowDown size={13} />
-        {openCards.length > 0 ? "Needs you" : "Latest"}
+        {needsUser ? "Needs you" : "Latest"}
       </Button>
     </div>
   {/if}

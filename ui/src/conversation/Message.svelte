@@ -1,9 +1,13 @@
 <script lang="ts">
+  import GitFork from "@lucide/svelte/icons/git-fork";
   import Undo2 from "@lucide/svelte/icons/undo-2";
+  import Button from "../components/Button.svelte";
   import CopyButton from "../components/CopyButton.svelte";
   import Fold from "../components/Fold.svelte";
   import Menu from "../components/Menu.svelte";
   import Output from "../components/Output.svelte";
+  import { composer } from "../composer/composer.svelte";
+  import { notices } from "../notices/notices.svelte";
   import { dialogs } from "../project/dialogs.svelte";
   import { project } from "../project/project.svelte";
   import type { Run } from "../transcript/run.svelte";
@@ -15,6 +19,12 @@
 
   const isCut = $derived(!whole && run.prompt.length > PREVIEW_LENGTH);
   const text = $derived(run.prompt.trim() || (run.mode === "review" ? "Review" : ""));
+
+  async function fork() {
+    if (!(await notices.attempt(project.fork(run.id)))) return;
+    notices.confirm("This is a new thread. The first one stays as it was.");
+    composer.focus();
+  }
 
   const rewind = (label: string, files: boolean, conversation: boolean) => ({
     label,
@@ -31,6 +41,9 @@
 <div class="message">
   <div class="actions">
     <CopyButton text={run.prompt} label="Copy message" />
+    <Button variant="quiet" aria-label="Fork from here" title="Fork from here" disabled={!run.result} onclick={fork}
+      ><GitFork size={13} /></Button
+    >
     <Menu label="Back to this message" items={ways} variant="quiet" chevron={false} disabled={project.working}>
       <Undo2 size={13} />
     </Menu>

@@ -5,14 +5,15 @@
   import { joinParts, plural, sumLines } from "../format/amounts";
   import { formatDuration } from "../format/time";
   import { project } from "../project/project.svelte";
-  import { MAX_OUTPUT, type ToolCall } from "../transcript/turn.svelte";
+  import { MAX_OUTPUT, type ToolCall } from "../transcript/call.svelte";
   import { subjectOf, verbOf } from "./describe";
   import Edits from "./Edits.svelte";
   import ToolRow from "./ToolRow.svelte";
 
   let { call }: { call: ToolCall } = $props();
 
-  const { action, state: progress, children } = $derived(call);
+  const { action, state: progress } = $derived(call);
+  const children = $derived(call.children.filter((child) => !child.hidden));
   const happened = $derived(progress === "done" || call.exitCode !== undefined);
   const verb = $derived(verbOf(action, progress === "running" ? "doing" : happened ? "done" : "attempt"));
   const subject = $derived(subjectOf(action, call.name, (path) => project.relative(path)));
@@ -45,7 +46,7 @@
     {:else if showsArgs && call.args}
       <Output text={JSON.stringify(call.args, null, 2).slice(0, MAX_OUTPUT)} />
     {/if}
-    <Edits edits={action.edits} />
+    <Edits edits={action.edits} named={action.edits.length > 1} />
     {#if children.length > 0}
       <div>
         {#each children as child (child)}

@@ -2,7 +2,8 @@
   import Fold from "../components/Fold.svelte";
   import LineCounts from "../components/LineCounts.svelte";
   import { sumLines } from "../format/amounts";
-  import type { ItemOf, ToolCall } from "../transcript/turn.svelte";
+  import type { ToolCall } from "../transcript/call.svelte";
+  import type { ItemOf } from "../transcript/turn.svelte";
   import { summarize } from "./describe";
   import ToolRow from "./ToolRow.svelte";
 
@@ -11,7 +12,7 @@
   /** Edits and commands matter more than reads, so more of them show before they fold. */
   const MAX_LINES = { looking: 1, acting: 4 };
 
-  const { calls } = $derived(stretch);
+  const calls = $derived(stretch.calls.filter((call) => !call.hidden));
   const done = $derived(calls.filter((call) => call.state === "done"));
   const running = $derived(calls.filter((call) => call.state === "running"));
   const failures = $derived(calls.length - done.length - running.length);

@@ -2,8 +2,10 @@
   import { agents } from "../agents/agents.svelte";
   import CopyButton from "../components/CopyButton.svelte";
   import FailureBox from "../components/FailureBox.svelte";
-  import { formatUsage, joinParts, plural } from "../format/amounts";
+  import LineCounts from "../components/LineCounts.svelte";
+  import { formatUsage, joinParts, plural, sumLines } from "../format/amounts";
   import { formatDuration } from "../format/time";
+  import { isOpen, side } from "../side/side.svelte";
   import type { Run } from "../transcript/run.svelte";
   import type { Turn } from "../transcript/turn.svelte";
   import ChangesCard from "./ChangesCard.svelte";
@@ -11,14 +13,14 @@
   import { progressOf } from "./progress";
   import Resume from "./Resume.svelte";
 
-  /** A column's header already tells the time and the outcome. */
-  let { run, turn, inColumn = false }: { run: Run; turn: Turn; inColumn?: boolean } = $props();
+  /** A card's header already tells the time and the outcome. */
+  let { run, turn, inCard = false }: { run: Run; turn: Turn; inCard?: boolean } = $props();
 
   const MAX_NAMED = 8;
 
   const { ending, changes } = $derived(turn);
-  /** A review is resumed as a whole, from its end. */
-  const resumes = $derived(run.mode !== "review");
+  /** A review is resumed as a whole, from its end, and a job by its manager. */
+  const resumes = $derived(run.mode !== "review" && !turn.task);
 
   const changedMeanwhile = $derived.by(() => {
     const paths = changes?.files.map((file) => file.path) ?? [];
@@ -36,7 +38,7 @@
         <Resume {run} {turn} failure={ending.error} />
       {/if}
     </FailureBox>
-  {:else if ending && ending.outcome !== "finished" && (resumes || !inColumn)}
+  {:else if ending && ending.outcome !== "finished" && (resumes || !inCard)}
     <div class="cluster">
       <span class="dim">{ending.outcome === "cancelled" ? "Stopped." : "The turn did not finish."}</span>
       {#if resumes}
@@ -48,7 +50,20 @@
   {#if changedMeanwhile}
     <NoticeLine message={changedMeanwhile} severity="warning" />
   {/if}
-  {#if turn.writes && changes && changes.files.length + changes.unrestorable.length > 0}
+  {#if turn.writes && turn.attempt && changes?.files.length}
+    {const attemptId = $derived(turn.attempt)}
+    <div>
+      <button
+        type="button"
+        class="link"
+        disabled={!side.attempts.some((attempt) => attempt.id === attemptId && isOpen(attempt))}
+        onclick={() => side.showChanges({ type: "attempt", attemptId })}
+      >
+        {plural(changes.files.length, "file")} changed in its copy
+      </button>
+      <LineCounts {...sumLines(changes.files)} />
+    </div>
+  {:else if turn.editsProject && changes && changes.files.length + changes.unrestorable.length > 0}
     <ChangesCard {run} {turn} {changes} />
   {:else}
     {#each changes?.unrestorable ?? [] as message, index (index)}
@@ -60,9 +75,9 @@
     <div class="usage small dim" data-testid="usage">
       <span class="truncate">
         {joinParts(
-          !inColumn && formatDuration(ending.durationMs),
+          !inCard && formatDuration(ending.durationMs),
           formatUsage(turn.usage),
-          !inColumn && turn.model && agents.modelName(turn.agent, turn.model),
+          !inCard && turn.model && agents.modelName(turn.agent, turn.model),
           turn.writes && changes?.files.length === 0 && "no files changed",
         )}
       </span>
@@ -84,6 +99,12 @@
 
   .foot > :global(:first-child:not(.usage)) {
     margin-top: 6px;
+  }
+
+  .link:disabled {
+    color: inherit;
+    text-decoration: none;
+    cursor: default;
   }
 
   .usage {

@@ -7,7 +7,7 @@
 
   let { run, turn }: { run: Run; turn: Turn } = $props();
 
-  const ROLES = { ask: "Ask", fix: "Fix", reviewer: "Reviewer", author: "Author" };
+  const ROLES = { ask: "Ask", fix: "Fix", reviewer: "Reviewer", author: "Author", manager: "Manager" };
 </script>
 
 <h2>
@@ -16,7 +16,10 @@
     <span class="small amber">{progressOf(turn)}</span>
   {:else}
     <span class="small dim truncate">
-      {joinParts(ROLES[turn.role], tallyOf(run, turn) || (turn.checkpoint && "checkpoint taken"))}
+      {joinParts(
+        ROLES[turn.role],
+        tallyOf(run, turn) || (turn.attempt ? "in a copy" : turn.checkpoint && "checkpoint taken"),
+      )}
     </span>
   {/if}
 </h2>

@@ -1,8 +1,10 @@
 <script lang="ts">
   import ShieldBan from "@lucide/svelte/icons/shield-ban";
+  import { agents } from "../agents/agents.svelte";
   import Button from "../components/Button.svelte";
   import Card from "../components/Card.svelte";
   import Fold from "../components/Fold.svelte";
+  import Output from "../components/Output.svelte";
   import { composer } from "../composer/composer.svelte";
   import { formatDuration } from "../format/time";
   import Markdown from "../markdown/Markdown.svelte";
@@ -13,11 +15,12 @@
   import Plan from "./Plan.svelte";
   import QuestionCard from "./QuestionCard.svelte";
   import ToolStretch from "./ToolStretch.svelte";
+  import TurnCard from "./TurnCard.svelte";
 
   let { run, turn, item }: { run: Run; turn: Turn; item: Item } = $props();
 
   const growing = $derived(!turn.ending && turn.items.at(-1) === item);
-  const isOneLine = $derived(item.type === "thinking" || item.type === "tools" || item.type === "notice");
+  const isOneLine = $derived(["thinking", "handoff", "tools", "notice"].includes(item.type));
 
   function thoughtFor({ startedAt, endedAt = startedAt }: ItemOf<"thinking">): string {
     return endedAt - startedAt < 1000 ? "Thought briefly" : `Thought for ${formatDuration(endedAt - startedAt)}`;
@@ -34,6 +37,15 @@
       {/snippet}
       <div class="dim"><Markdown text={item.text} {growing} /></div>
     </Fold>
+  {:else if item.type === "handoff"}
+    <Fold bind:open={item.open}>
+      {#snippet line()}
+        What {agents.shortName(turn.agent)} was told
+      {/snippet}
+      <Output text={item.text} />
+    </Fold>
+  {:else if item.type === "job"}
+    <TurnCard {run} turn={item.turn} />
   {:else if item.type === "tools"}
     <ToolStretch stretch={item} />
   {:else if item.type === "plan"}
@@ -54,7 +66,7 @@
         <p class="blocked">
           <ShieldBan size={14} /> <span>Blocked: <span class="dim">{item.what}</span></span>
         </p>
-        {#if turn.role === "ask"}
+        {#if run.mode === "ask"}
           <Button onclick={() => composer.switchToFix(run.choiceOf(turn), run.prompt)}>Switch to Fix</Button>
         {/if}
       </div>

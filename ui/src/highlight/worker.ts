@@ -43,6 +43,8 @@ async function tokenize({ code, language }: Job): Promise<Token[][] | undefined>
     lang: grammar.name,
     theme: theme.name,
     tokenizeMaxLineLength: 2000,
+    // A grammar's first line also pays for compiling its patterns, which on a busy machine outlasts the default.
+    tokenizeTimeLimit: 5000,
   });
   return lines.map((line) =>
     line.map(({ content, color }) => ({ text: content, color: color === PLAIN ? undefined : color })),

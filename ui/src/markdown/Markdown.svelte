@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Fold from "../components/Fold.svelte";
   import CodeBlock from "./CodeBlock.svelte";
   import Link from "./Link.svelte";
   import type { Node } from "./parse";
@@ -46,10 +47,14 @@
   {#each blocks as node, index (index)}
     {const isLast = $derived(index === blocks.length - 1)}
     {#if isReport(node, isLast)}
-      <details>
-        <summary class="small dim">Report as sent</summary>
-        {@render show(node, growing && isLast)}
-      </details>
+      <div data-testid="report">
+        <Fold>
+          {#snippet line()}
+            <span class="small">Report as sent</span>
+          {/snippet}
+          {@render show(node, growing && isLast)}
+        </Fold>
+      </div>
     {:else}
       {@render show(node, growing && isLast)}
     {/if}
@@ -63,9 +68,8 @@
     overflow-wrap: anywhere;
   }
 
-  summary {
-    width: fit-content;
-    cursor: pointer;
+  .markdown > [data-testid="report"] {
+    margin: 2px 0 -6px;
   }
 
   .markdown :global {

@@ -68,10 +68,9 @@ describe("what an agent writes", () => {
 
   it("folds a reviewer's report, and no other JSON", () => {
     const text = 'Use:\n```json\n{"a": 1}\n```\nSo:\n```json\n{"findings": []}\n```';
-    expect([...show(text, true).querySelectorAll("details pre")].map((code) => code.textContent)).toEqual([
-      '{"findings": []}',
-    ]);
-    expect(show(text).querySelector("details")).toBeNull();
+    const codeIn = (page: Element) => [...page.querySelectorAll("pre")].map((code) => code.textContent);
+    expect(codeIn(show(text, true))).toEqual(['{"a": 1}']);
+    expect(codeIn(show(text))).toHaveLength(2);
   });
 });
 

@@ -59,6 +59,13 @@
     height: var(--header-height);
     padding: 0 8px 0 16px;
     border-bottom: 1px solid var(--line);
+    container-type: inline-size;
+  }
+
+  @container (width < 440px) {
+    span {
+      display: none;
+    }
   }
 
   header :global(.first) {

@@ -1,19 +1,14 @@
 <script lang="ts">
   import { chord } from "../components/keys";
   import { composer } from "../composer/composer.svelte";
+  import { MODE_ORDER, MODES } from "../composer/modes";
   import { project } from "./project.svelte";
-
-  const MODES = [
-    { mode: "ask", name: "Ask", what: "One agent or several read the project and answer. Nothing changes." },
-    { mode: "fix", name: "Fix", what: "One agent edits between two checkpoints. You keep or revert each hunk." },
-    { mode: "review", name: "Review", what: "Agents check your changes, or each other’s, and report findings." },
-  ] as const;
 </script>
 
 <div class="welcome">
   <div class="inner">
     <h2>What shall we do in {project.info?.name}?</h2>
-    {#each MODES as { mode, name, what }, index (mode)}
+    {#each MODE_ORDER as mode, index (mode)}
       <button
         type="button"
         class={{ chosen: composer.mode === mode }}
@@ -22,8 +17,8 @@
           composer.focus();
         }}
       >
-        <b>{name}</b>
-        <span class="grow">{what}</span>
+        <b>{MODES[mode].name}</b>
+        <span class="grow">{MODES[mode].summary}</span>
         <kbd>{chord(String(index + 1))}</kbd>
       </button>
     {/each}
@@ -40,7 +35,7 @@
   }
 
   .inner {
-    max-width: 640px;
+    flex: 0 1 560px;
     margin: auto;
   }
 
@@ -70,7 +65,7 @@
   }
 
   b {
-    flex: 0 0 48px;
+    flex: 0 0 62px;
     font-weight: 600;
   }
 

@@ -24,4 +24,6 @@ export const COMMANDS = {
   "1": () => (composer.mode = "ask"),
   "2": () => (composer.mode = "fix"),
   "3": () => (composer.mode = "review"),
+  "4": () => (composer.mode = "compare"),
+  "5": () => (composer.mode = "delegate"),
 };

@@ -38,7 +38,10 @@ class Project {
     this.threads = await request({ type: "threads" });
     if (!before || threadId !== this.threadId) return;
     if (!this.thread) this.open(undefined);
-    else if (hasUnseenEvents(before, this.thread)) this.reloadThread();
+    else if (hasUnseenEvents(before, this.thread)) {
+      this.reloadThread();
+      side.reload();
+    }
   });
 
   async load() {
@@ -73,6 +76,12 @@ class Project {
     if (!threadId && !this.threadId) this.open(started.threadId, true);
     notices.attempt(this.reloadInfo());
     return started;
+  }
+
+  async fork(runId: string) {
+    const thread = await request({ type: "fork", runId });
+    await this.reloadThreads();
+    this.open(thread.id);
   }
 
   async stop() {

@@ -12,6 +12,10 @@
   import { settings } from "./settings.svelte";
 
   let { agent }: { agent: AgentStatus } = $props();
+  const REACHES = [
+    { value: "all", label: "All projects" },
+    { value: "project", label: "This project" },
+  ] as const;
   let reach = $state<"all" | "project">("all");
 
   // svelte-ignore state_referenced_locally (each agent gets a page of its own)
@@ -54,7 +58,7 @@
 
 <div class="options cluster">
   <h3 class="grow">Options</h3>
-  <Segmented label="Options for" options={{ all: "All projects", project: "This project" }} bind:value={reach} />
+  <Segmented label="Options for" options={REACHES} bind:value={reach} />
 </div>
 {#each [reach] as shown (shown)}
   <AgentOptionFields {agent} forProject={shown === "project"} />

@@ -2,7 +2,7 @@
   import Button from "../components/Button.svelte";
   import { dialogs } from "../project/dialogs.svelte";
   import { trust } from "../trust/trust.svelte";
-  import { count, line } from "./codecs";
+  import { count, line, list } from "./codecs";
   import Field from "./Field.svelte";
   import Row from "./Row.svelte";
   import { projectEntry, settings } from "./settings.svelte";
@@ -22,6 +22,21 @@
   value={settings.ofProject?.testCommand}
   help="Runs in the project’s folder when you press Run tests."
   onsave={(command) => settings.change((all) => (projectEntry(all).testCommand = command))}
+/>
+<Field
+  label="Set-up command"
+  codec={line}
+  value={settings.ofProject?.setupCommand}
+  help="Prepares each new copy of the project, such as by installing its packages."
+  onsave={(command) => settings.change((all) => (projectEntry(all).setupCommand = command))}
+/>
+<Field
+  label="Ignored files to copy"
+  codec={list}
+  value={settings.ofProject?.copyIgnored}
+  placeholder="One on each line"
+  help="Copies leave out ignored files, such as .env, unless they are listed here."
+  onsave={(paths) => settings.change((all) => (projectEntry(all).copyIgnored = paths))}
 />
 <Field
   label="Checkpoint budget"

@@ -5,7 +5,7 @@
     ["Send", "Enter"],
     ["New line", "Shift Enter"],
     ["Stop", chord(".")],
-    ["Ask, Fix, Review", ["1", "2", "3"].map(chord).join(", ")],
+    ["Choose a mode", `${chord("1")} to ${chord("5")}`],
     ["Go to the message field", chord("L")],
     ["Go to the open approval, or to the end", chord("J")],
     ["In an approval: allow, allow in this thread, deny", "Y, A, N"],

@@ -17,7 +17,7 @@
   /** An agent's page goes by its id, and no id holds a slash. */
   let wanted = $state("/general");
 
-  const pages: (AgentStatus | { id: string; name: string })[] = $derived([
+  const pages = $derived<(AgentStatus | { id: string; name: string })[]>([
     { id: "/general", name: "General" },
     { id: "/keys", name: "Keyboard" },
     ...agents.installed,
@@ -27,7 +27,7 @@
   const page = $derived(pages.find((page) => page.id === wanted) ?? pages[0]);
 </script>
 
-<Dialog title="Settings" width={820} {onclose}>
+<Dialog title="Settings" width={820} flush {onclose}>
   <div class="settings">
     <div
       role="tablist"
@@ -52,7 +52,7 @@
       {/each}
     </div>
     {#await settings.reload() then}
-      {#each page ? [page] : [] as shown (shown.id)}
+      {#each pages.filter((entry) => entry === page) as shown (shown.id)}
         <div role="tabpanel" aria-label={shown.name}>
           {#if "custom" in shown}
             <AgentPage agent={shown} />
@@ -76,7 +76,7 @@
     display: flex;
     height: 620px;
     min-height: 0;
-    margin: 0 -18px -18px;
+
     border-top: 1px solid var(--line);
   }
 

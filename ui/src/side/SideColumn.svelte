@@ -4,7 +4,7 @@
   import Button from "../components/Button.svelte";
   import { stepFocus } from "../components/menu";
   import FindingsPane from "../findings/FindingsPane.svelte";
-  import { side, type Tab } from "./side.svelte";
+  import { isOpen, side, type Tab } from "./side.svelte";
 
   /** A column that covers the conversation needs its own way back. */
   let { closable }: { closable: boolean } = $props();
@@ -12,6 +12,9 @@
   const tabs: { tab: Tab; label: string; count?: number }[] = $derived([
     { tab: "changes", label: "Changes", count: side.changes?.summary.files.length },
     { tab: "findings", label: "Findings", count: side.review?.findings.length },
+    ...(side.attempts.length > 0
+      ? [{ tab: "attempts" as const, label: "Attempts", count: side.attempts.filter(isOpen).length }]
+      : []),
   ]);
 </script>
 

@@ -16,7 +16,9 @@ export class ScopeFollower {
 
   start() {
     const turns = this.#transcript.runs.flatMap((run) => run.turns);
-    const writer = turns.findLast((turn) => turn.checkpoint && (!turn.ending || turn.changes?.files.length));
+    const writer = turns.findLast(
+      (turn) => turn.editsProject && turn.checkpoint && (!turn.ending || turn.changes?.files.length),
+    );
     if (this.#transcript.lastRun?.mode === "review" && writer?.role !== "fix") side.setScope({ type: "uncommitted" });
     else if (writer) side.setScope({ type: "turn", turnId: writer.id });
     else side.setScope({ type: "thread", threadId: this.#threadId });
@@ -26,11 +28,11 @@ export class ScopeFollower {
     const showsNothing = !side.changes?.summary.files.length;
     if (event.type === "round" && showsNothing) side.setScope({ type: "uncommitted" });
 
-    const turn = this.#transcript.lastRun?.turns.at(-1);
-    if (!turn?.writes || turn.id !== event.turnId || turn.id === this.#followed) return;
+    const turn = this.#transcript.lastRun?.turns.findLast(({ id }) => id === event.turnId);
+    if (!turn?.editsProject || turn.id === this.#followed) return;
     const hasWritten =
       event.type === "changes" ? event.summary.files.length > 0 : event.type === "tool_end" && turn.hasEdited;
-    const mayMove = side.scope.type === "turn" || (turn.role === "fix" && !side.open);
+    const mayMove = ["turn", "attempt"].includes(side.scope.type) || (turn.role === "fix" && !side.open);
     if ((event.type === "checkpoint" && showsNothing) || (hasWritten && (mayMove || showsNothing))) {
       this.#followed = turn.id;
       side.setScope({ type: "turn", turnId: turn.id });

@@ -1,14 +1,17 @@
 import { request, toFailure } from "../host";
 import { coalesce } from "../host/coalesce";
-import type { ChangeScope, Changes, Failure, Review, Update } from "../host/protocol";
+import type { Attempt, ChangeScope, Changes, Failure, Review, Update } from "../host/protocol";
 import { notices } from "../notices/notices.svelte";
 
-export type Tab = "changes" | "findings";
+export type Tab = "changes" | "findings" | "attempts";
 
 export interface Place {
   path: string;
   line?: number;
 }
+
+/** Its copy still exists. */
+export const isOpen = ({ state }: Attempt) => state !== "applied" && state !== "discarded";
 
 /** What the side column shows of the open thread. */
 class Side {
@@ -19,6 +22,7 @@ class Side {
   changes = $state.raw<Changes>();
   changesFailure = $state.raw<Failure>();
   review = $state.raw<Review>();
+  attempts = $state.raw<Attempt[]>([]);
   /** A place for the Changes pane to scroll to. The pane clears it. */
   revealPlace = $state.raw<Place>();
   /** A finding for the Findings pane to open. The pane clears it. */
@@ -56,6 +60,19 @@ class Side {
     }
   });
 
+  readonly reloadAttempts = coalesce(async () => {
+    const threadId = this.#threadId;
+    if (!threadId) return;
+    const attempts = await request({ type: "attempts", threadId }).catch(notices.fail);
+    if (!attempts || threadId !== this.#threadId) return;
+    const isNews = attempts.slice(this.attempts.length).some(isOpen);
+    this.attempts = attempts;
+    if (isNews) {
+      this.tab = "attempts";
+      this.#offer("attempts");
+    }
+  });
+
   /** Forgets the last thread. Nothing is fetched until `setScope`. */
   follow(threadId: string | undefined) {
     this.#threadId = threadId;
@@ -63,7 +80,15 @@ class Side {
     this.open = false;
     this.tab = "changes";
     this.changes = this.changesFailure = this.review = undefined;
+    this.attempts = [];
     this.reloadReview();
+    this.reloadAttempts();
+  }
+
+  reload() {
+    this.reloadChanges();
+    this.reloadReview();
+    this.reloadAttempts();
   }
 
   setScope(scope: ChangeScope) {
@@ -87,6 +112,11 @@ class Side {
     this.open = true;
   }
 
+  showAttempts() {
+    this.tab = "attempts";
+    this.open = true;
+  }
+
   toggle() {
     this.open = !this.open;
     this.#closedByUser = !this.open;
@@ -94,6 +124,7 @@ class Side {
 
   receive(update: Update) {
     if (update.type === "changes" && update.threadId === this.#threadId) this.reloadChanges();
+    if (update.type === "attempts" && update.threadId === this.#threadId) this.reloadAttempts();
     if (update.type === "review" && update.threadId === this.#threadId) this.reloadReview();
   }
 

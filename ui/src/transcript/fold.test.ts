@@ -1,8 +1,9 @@
 import { describe, expect, it } from "vitest";
 import type { Decision, Failure } from "../host/protocol";
+import { MAX_OUTPUT } from "./call.svelte";
 import { action, done, numbered, runStart, type Step, text, tool, turnStart } from "./fixtures";
 import { fold, type Run } from "./run.svelte";
-import { MAX_OUTPUT, type Turn } from "./turn.svelte";
+import type { Turn } from "./turn.svelte";
 
 const turnId = "turn";
 
@@ -119,6 +120,16 @@ describe("a run", () => {
     );
     expect(run.rows.map((row) => row.type)).toEqual(["message", "columns", "head", "foot", "end"]);
     expect(run.turns.map((turn) => turn.answer)).toEqual(["Aa", "B", ""]);
+  });
+
+  it("nests a job under its manager, which waits when the job does", () => {
+    const job: Step = { type: "turn_start", turnId: "job", role: "fix", group: 1, parent: turnId, task: "Fix it" };
+    const run = runOf(turnStart(), job, text("Working", "job"), { ...approval("one"), turnId: "job" });
+    expect(run.rows.map((row) => row.type)).toEqual(["message", "head", "item", "foot", "end"]);
+    expect(run.turns.map((turn) => [turn.answer, turn.waiting])).toEqual([
+      ["", true],
+      ["Working", true],
+    ]);
   });
 
   it("keeps its rows while text streams", () => {

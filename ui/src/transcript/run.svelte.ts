@@ -73,7 +73,9 @@ export class Run {
 
   #startTurn(event: EventOf<"turn_start">) {
     const turn = new Turn(event.turnId ?? this.id, event, this.#round);
+    const manager = this.turns.find(({ id }) => id === event.parent);
     this.turns.push(turn);
+    if (manager) return manager.addJob(turn);
     const last = this.#sections.findLast((section) => section.type !== "notice");
     if (last?.type === "group" && last.group === event.group) last.turns.push(turn);
     else this.#sections.push({ key: event.seq, type: "group", group: event.group, turns: [turn] });
@@ -83,7 +85,8 @@ export class Run {
     const key = `${this.id}/${section.key}`;
     if (section.type !== "group") return [{ ...section, key, run: this }];
     const [turn, other] = section.turns;
-    if (!turn || other || turn.role === "reviewer") return [{ type: "columns", key, run: this, turns: section.turns }];
+    if (!turn || other || turn.role === "reviewer" || this.mode === "compare")
+      return [{ type: "columns", key, run: this, turns: section.turns }];
     return [
       { type: "head", key, run: this, turn },
       ...turn.items.map((item, index): Row => ({ type: "item", key: `${key}/${index}`, run: this, turn, item })),

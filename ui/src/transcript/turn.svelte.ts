@@ -12,36 +12,12 @@ import type {
   StreamEvent,
   Usage,
 } from "../host/protocol";
+import { MAX_OUTPUT, ToolCall } from "./call.svelte";
 
 export type EventOf<Type extends StreamEvent["type"]> = Extract<StreamEvent, { type: Type }>;
 
 /** For each question, the chosen labels or the user's own words. */
 export type Answers = string[][];
-
-/** How much of the end of a tool's output the page holds. */
-export const MAX_OUTPUT = 50_000;
-
-export class ToolCall {
-  readonly startedAt: number;
-  name: string;
-  args: unknown;
-  action: Action;
-  state = $state<"running" | "done" | "failed" | "blocked" | "unfinished">("running");
-  output = $state("");
-  error = $state<string>();
-  exitCode = $state<number>();
-  durationMs = $state(0);
-  open = $state(false);
-  /** What a sub-agent did. */
-  readonly children = $state<ToolCall[]>([]);
-
-  constructor(event: EventOf<"tool_start">) {
-    this.startedAt = event.at;
-    this.name = $state(event.toolName);
-    this.args = $state.raw(event.args);
-    this.action = $state.raw(event.action);
-  }
-}
 
 /** Folds keep their `open` here, since the list unmounts the rows that scroll away. */
 export type Item =
@@ -51,6 +27,8 @@ export type Item =
   | { type: "plan"; steps: PlanStep[] }
   | { type: "notice"; message: string; severity: Severity }
   | { type: "blocked"; what: string }
+  | { type: "handoff"; text: string; open: boolean }
+  | { type: "job"; turn: Turn }
   | {
       type: "approval";
       requestId: string;
@@ -69,7 +47,8 @@ export interface Ending {
   error?: Failure;
 }
 
-export const isPending = (item: Item) => "pending" in item && item.pending;
+export const isPending = (item: Item): boolean =>
+  item.type === "job" ? item.turn.waiting : "pending" in item && item.pending;
 
 const onlyLooks = ({ kind }: Action) => kind === "read" || kind === "search" || kind === "fetch" || kind === "think";
 
@@ -79,6 +58,10 @@ export class Turn {
   readonly model: string | undefined;
   readonly role: Role;
   readonly startedAt: number;
+  /** The copy that it works in, if not in the project. */
+  readonly attempt: string | undefined;
+  /** What its manager asked of it. */
+  readonly task: string | undefined;
   /** The review round that it belongs to. */
   readonly round: number | undefined;
   readonly items = $state<Item[]>([]);
@@ -88,7 +71,7 @@ export class Turn {
   changes = $state.raw<ChangeSummary>();
   ending = $state.raw<Ending>();
   hasEdited = false;
-  readonly waiting = $derived(this.items.some(isPending));
+  readonly waiting: boolean = $derived(this.items.some(isPending));
 
   readonly #calls = new Map<string, ToolCall>();
 
@@ -98,11 +81,22 @@ export class Turn {
     this.model = event.model;
     this.role = event.role;
     this.startedAt = event.at;
+    this.attempt = event.attempt;
+    this.task = event.task;
     this.round = round;
   }
 
   get writes(): boolean {
     return this.role === "fix" || this.role === "author";
+  }
+
+  get editsProject(): boolean {
+    return this.writes && !this.attempt;
+  }
+
+  /** The agent has said or done something. */
+  get hasBegun(): boolean {
+    return this.items.some((item) => item.type !== "notice" && item.type !== "handoff");
   }
 
   /** The last stretch of prose. */
@@ -156,9 +150,11 @@ export class Turn {
       case "approval": {
         const { requestId, permission, caution } = event;
         this.items.push({ type: "approval", requestId, permission, caution, pending: true });
+        this.#hideCall(permission, true);
         break;
       }
       case "question":
+        this.#hideBookkeeping();
         this.items.push({ type: "question", requestId: event.requestId, questions: event.questions, pending: true });
         break;
       case "approval_end":
@@ -166,11 +162,15 @@ export class Turn {
         this.#settle(event);
         break;
       case "plan": {
+        this.#hideBookkeeping();
         const plan = this.items.find((item) => item.type === "plan");
         if (plan) plan.steps = event.steps;
         else this.items.push({ type: "plan", steps: event.steps });
         break;
       }
+      case "handoff":
+        this.items.push({ type: "handoff", text: event.text, open: false });
+        break;
       case "usage":
         this.usage = event.usage;
         break;
@@ -185,6 +185,12 @@ export class Turn {
         this.end({ outcome: event.outcome, durationMs: event.durationMs, error: event.error });
         break;
     }
+  }
+
+  addJob(job: Turn) {
+    const task = JSON.stringify(job.task);
+    this.#hideLatest((call) => call.state === "running" && String(JSON.stringify(call.args)).includes(task));
+    this.items.push({ type: "job", turn: job });
   }
 
   /** Leaves nothing running or waiting, also when a crash took the events that would have. */
@@ -233,12 +239,27 @@ export class Turn {
     Object.assign(call, { output: output.slice(-MAX_OUTPUT), error, exitCode, durationMs: at - call.startedAt });
   }
 
+  #hideBookkeeping() {
+    this.#hideLatest((call) => call.action.kind === "think");
+  }
+
+  #hideLatest(matches: (call: ToolCall) => boolean) {
+    const call = [...this.#calls.values()].findLast((call) => !call.hidden && matches(call));
+    if (call) call.hidden = true;
+  }
+
+  #hideCall({ toolId }: Permission, hidden: boolean) {
+    const call = this.#calls.get(toolId ?? "");
+    if (call) call.hidden = hidden;
+  }
+
   #settle(event: EventOf<"approval_end" | "question_end">) {
     const index = this.items.findLastIndex((item) => "requestId" in item && item.requestId === event.requestId);
     const item = this.items[index];
     if (item?.type === "question" && event.type === "question_end") {
       Object.assign(item, { pending: false, answers: event.answers });
     } else if (item?.type === "approval" && event.type === "approval_end") {
+      this.#hideCall(item.permission, !event.decision || event.decision.type === "deny");
       // The call's own line already tells that it was allowed.
       if (event.decision?.type === "allow") this.items.splice(index, 1);
       else Object.assign(item, { pending: false, decision: event.decision });

@@ -1,0 +1,24 @@
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import Tick from "../changes/Tick.svelte";
+
+  let { checked = $bindable(), children }: { checked: boolean; children: Snippet } = $props();
+</script>
+
+<!-- biome-ignore lint/a11y/noLabelWithoutControl: Tick is an input -->
+<label class={{ dim: !checked }}>
+  <Tick {checked} ontick={(on) => (checked = on)} />
+  <span>{@render children()}</span>
+</label>
+
+<style>
+  label {
+    display: inline-flex;
+    align-items: center;
+    gap: 6px;
+    min-height: 26px;
+    padding: 0 7px;
+    font-size: 12.5px;
+    cursor: pointer;
+  }
+</style>
