@@ -6,7 +6,8 @@ use tercet_testkit::{Cli, Step, World};
 use crate::support::*;
 
 /// Controls that stick out of the window's sides.
-const CUT_OFF: &str = "return locate({ selector: 'main button, main textarea, nav button', name: null })
+const CUT_OFF: &str =
+    "return locate({ selector: 'header button, [aria-label=Conversation] button, textarea, .primary', name: null })
     .filter((control) => control.getBoundingClientRect().left < 0 || control.getBoundingClientRect().right > innerWidth)
     .map((control) => control.outerHTML)";
 

@@ -68,7 +68,7 @@ fn two_windows_stream_at_once_without_mixing() {
     for (window, own, other) in [(first, "Apple", "Birch"), (second, "Birch", "Apple")] {
         app.switch_to(&window);
         app.wait_for_outcome("finished");
-        assert_eq!(app.texts("[data-testid=text-item]"), [format!("{own} is whole.")]);
+        assert_eq!(app.texts("[data-testid=text-item] p"), [format!("{own} is whole.")]);
         assert!(!app.text("body").contains(other));
     }
 }

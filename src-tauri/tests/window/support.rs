@@ -47,7 +47,7 @@ pub trait User {
     fn choose_mode(&self, mode: &str);
     /// Opens the menu that has this label, and chooses an item.
     fn choose(&self, menu: &str, item: &str);
-    /// Types a message and presses Enter.
+    /// Adds `text` to the composer and presses Enter.
     fn send(&self, text: &str);
     /// Sends a message and waits until its run has finished.
     fn complete(&self, text: &str);
@@ -79,7 +79,10 @@ impl User for App<'_> {
 
     #[track_caller]
     fn send(&self, text: &str) {
-        self.type_in(MESSAGE, text);
+        self.click(MESSAGE);
+        if !text.is_empty() {
+            self.type_in(MESSAGE, text);
+        }
         self.press(&[key::ENTER]);
     }
 
