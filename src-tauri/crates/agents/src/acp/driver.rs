@@ -79,6 +79,7 @@ impl AcpDriver {
             "current_mode_update" => self.mode_changed(&parse::<Modes>(update)?.current_mode_id, out),
             // Between turns, updates replay the history.
             _ if self.turn.is_none() => {}
+            _ if self.turn.as_ref()?.summaries.contains(head.message_id.as_deref().unwrap_or_default()) => {}
             "agent_message_chunk" => self.chunk(Channel::Text, head.text()?, out),
             "agent_thought_chunk" => self.chunk(Channel::Thinking, head.text()?, out),
             "tool_call" => self.tool_update(parse(update)?, true, out),

@@ -121,7 +121,10 @@ pub fn named(agent: &Profile, code: FailureCode, text: &str) -> Failure {
         ),
         FailureCode::SessionLost => (format!("{name} does not have this session."), "Start a new one."),
         _ => {
-            let summary: String = text.lines().next().unwrap_or("no reason given").chars().take(300).collect();
+            // Gemini passes on the service's whole answer.
+            let body = serde_json::from_str::<serde_json::Value>(text).unwrap_or_default();
+            let words = body["error"]["message"].as_str().unwrap_or(text);
+            let summary: String = words.lines().next().unwrap_or("no reason given").chars().take(300).collect();
             let message = format!("{name} failed: {}.", summary.trim_end_matches('.'));
             (message, "Check its model and options, then try again.")
         }
@@ -162,6 +165,13 @@ mod tests {
         assert_eq!(wait_millis("please retry in 20.5s"), Some(20_500));
         assert_eq!(wait_millis("try again in 2 minutes"), Some(120_000));
         assert_eq!(wait_millis("try again in a while"), None);
+    }
+
+    #[test]
+    fn a_services_json_is_kept_out_of_the_message() {
+        let body = r#"{"error":{"code":400,"message":"No such field"}}"#;
+        let failure = of_status(&Profile { name: "It".into(), ..Profile::default() }, Some(400), body);
+        assert_eq!((failure.message.as_str(), failure.detail.as_deref()), ("It failed: No such field.", Some(body)));
     }
 
     #[test]

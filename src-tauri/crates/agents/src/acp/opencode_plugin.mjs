@@ -4,9 +4,11 @@ const forward = (params) =>
 
 export default async () => ({
   async event({ event: { type, properties } }) {
-    const { sessionID, status, part, error } = properties ?? {};
+    const { sessionID, status, part, error, info } = properties ?? {};
     if (type === "session.status") forward({ sessionID, status });
-    if (type === "session.error") forward({ sessionID, error: { name: error?.name, statusCode: error?.data?.statusCode } });
+    if (type === "session.error")
+      forward({ sessionID, error: { name: error?.name, statusCode: error?.data?.statusCode } });
+    if (type === "message.updated" && info.summary === true) forward({ sessionID, summary: info.id });
     if (type === "message.part.updated" && part.type === "step-finish") forward({ sessionID, part });
   },
   async "shell.env"(_, { env }) {

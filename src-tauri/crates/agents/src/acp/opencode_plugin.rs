@@ -1,5 +1,5 @@
-//! OpenCode's protocol hides retries and HTTP statuses, and counts only a turn's last request. A plugin that Tercet
-//! gives it writes those events among its other lines.
+//! OpenCode's protocol hides retries and HTTP statuses, passes a summary off as the answer, and counts only a turn's
+//! last request. A plugin that Tercet gives it writes those events among its other lines.
 
 use serde::Deserialize;
 use tercet_protocol::{Event, Tokens};
@@ -22,6 +22,8 @@ struct Forwarded {
     status: Option<Status>,
     part: Option<FinishedStep>,
     error: Option<ApiError>,
+    /// The id of the message in which OpenCode compacts the conversation.
+    summary: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -76,6 +78,9 @@ impl AcpDriver {
         if let Some(error) = event.error.filter(|_| is_ours) {
             turn.http_status = error.status_code;
             turn.compacting |= error.name == "ContextOverflowError";
+        }
+        if is_ours && event.summary.is_some_and(|id| turn.summaries.insert(id)) {
+            out.event(Event::info("OpenCode is compacting the conversation."));
         }
         match event.status {
             Some(status) if status.r#type == "retry" => {

@@ -25,7 +25,10 @@ fn conversation() -> Vec<Value> {
     let content = json!([{ "content": { "text": "[in é] <shellId: 1>" } }, { "path": "é", "newText": "é" }]);
     let call = |kind: &str, status: &str| {
         let input = json!({ "command": "é", "fileName": "é", "diff": "é\n@@\n+é" });
-        json!({ "toolCallId": "é__é_1", "title": "mé-é", "kind": kind, "status": status, "content": content, "rawInput": input })
+        json!({
+            "toolCallId": "é__é_1", "title": "mé-é", "kind": kind, "status": status,
+            "content": content, "rawInput": input,
+        })
     };
     let tokens = json!({ "input": most, "output": most, "reasoning": most, "cache": { "read": most, "write": 1 } });
     let counts = json!({ "inputTokens": 1, "outputTokens": most, "cachedReadTokens": most, "totalTokens": most });
@@ -67,10 +70,14 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn cut_reordered_and_junk_lines_end_a_turn_once(lines in lines(), agent in 0..4usize, read_only: bool, stop: Index) {
+    fn cut_reordered_and_junk_lines_end_a_turn_once(
+        lines in lines(), agent in 0..4usize, read_only: bool, stop: Index,
+    ) {
         let row = [gemini::row, cursor::row, opencode::row, copilot::row][agent]();
         let quirks = super::Quirks { authenticate: None, anonymous_models: |_| None, ..row.quirks };
-        let (mut driver, mut out) = (AcpDriver::new(row.profile, quirks, Wishes { read_only, ..Wishes::default() }), Outbox::default());
+        let mut driver = AcpDriver::new(row.profile, quirks, Wishes { read_only, ..Wishes::default() });
+        let mut out = Outbox::default();
+        let replies = [Reply::Allow, Reply::Answers(Some(vec![vec![]]))];
         let known = conversation();
         driver.open(&mut out);
         known[..2].iter().for_each(|line| driver.receive(&line.to_string(), &mut out));
@@ -78,7 +85,7 @@ proptest! {
 
         for (index, line) in lines.iter().enumerate() {
             driver.receive(line, &mut out);
-            driver.reply(index as u64 / 8, [Reply::Allow, Reply::Answers(Some(vec![vec![]]))][index % 2].clone(), &mut out);
+            driver.reply(index as u64 / 8, replies[index % 2].clone(), &mut out);
             if index == stop.index(2 * lines.len()) {
                 driver.interrupt(&mut out);
             }

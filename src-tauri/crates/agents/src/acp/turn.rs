@@ -1,5 +1,7 @@
 //! One prompt, from its text to the reason why it ended.
 
+use std::collections::HashSet;
+
 use serde_json::json;
 use tercet_protocol::{Event, Failure, FailureCode, ToolKind, Usage};
 
@@ -35,6 +37,8 @@ pub struct Turn {
     pub ended_early: bool,
     /// OpenCode found the context full, and tries to compact it.
     pub compacting: bool,
+    /// The ids of messages that are no part of the answer.
+    pub summaries: HashSet<String>,
     warned_of_unasked: bool,
     /// How the turn ends, whatever the agent says.
     pub verdict: Option<TurnEnd>,
@@ -129,10 +133,10 @@ impl AcpDriver {
                 let hint = "Check the project's files, and do not use this agent for Ask.";
                 self.cancel(TurnEnd::Failed(Failure::new(FailureCode::Unsupported, message, hint)), out);
             }
-            (false, true) => {
-                if self.turn.as_mut().is_some_and(|turn| !std::mem::replace(&mut turn.warned_of_unasked, true)) {
-                    out.event(Event::warning(format!("{name} did not ask for approval of: {}", call.summary())));
-                }
+            (false, true)
+                if self.turn.as_mut().is_some_and(|turn| !std::mem::replace(&mut turn.warned_of_unasked, true)) =>
+            {
+                out.event(Event::warning(format!("{name} did not ask for approval of: {}", call.summary())));
             }
             _ => {}
         }

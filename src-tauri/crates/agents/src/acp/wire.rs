@@ -97,6 +97,8 @@ pub struct UpdateHead<'a> {
     #[serde(borrow)]
     pub session_update: Cow<'a, str>,
     #[serde(borrow)]
+    pub message_id: Option<Cow<'a, str>>,
+    #[serde(borrow)]
     pub content: Option<&'a RawValue>,
 }
 
