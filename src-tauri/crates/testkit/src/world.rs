@@ -1,6 +1,7 @@
 //! A throw-away machine for one test.
 
 mod accounts;
+mod acp;
 mod debate;
 mod mcp;
 mod processes;

@@ -134,6 +134,8 @@ fn takes_a_prompt_as_data(cli: Cli) {
     let rig = Rig::new(cli);
     let secret = rig.world.outside().join("secret.txt");
     rig.world.write(&secret, "the hidden plum");
+    // Copilot counts a prompt's tokens itself, against 128,000 for a model that it does not know.
+    rig.world.set_var("COPILOT_PROVIDER_MAX_PROMPT_TOKENS", "1000000");
     let mut chat = rig.start(ASK);
 
     let command = format!("/clear @{}", secret.display());

@@ -2,7 +2,7 @@
 
 use tercet_agents::{SessionConfig, TurnEnd, Update};
 use tercet_protocol::{Event, FailureCode};
-use tercet_testkit::{Cli, Step, on_every_cli};
+use tercet_testkit::{Cli, Step, When, on_every_cli};
 
 use crate::rig::{ASK, Rig};
 
@@ -20,7 +20,8 @@ fn a_start_that_cannot_work_is_refused(cli: Cli) {
     let failure = rig.refusal(SessionConfig { resume: Some(lost.into()), ..rig.config(ASK) });
     assert_eq!(failure.code, FailureCode::SessionLost, "{failure:?}");
 
-    rig.world.sign_out(cli);
+    // OpenCode would use the other CLIs' keys.
+    Cli::ALL.into_iter().for_each(|cli| rig.world.sign_out(cli));
     let failure = rig.refusal(rig.config(ASK));
     assert_eq!(failure.code, FailureCode::SignedOut, "{failure:?}");
     assert!(failure.hint.contains(&rig.agent.profile().sign_in_hint), "{failure:?}");
@@ -33,6 +34,8 @@ fn model_errors_are_named(cli: Cli) {
     let rig = Rig::new(cli);
     let mut chat = rig.start(ASK);
     chat.turn("Hello.").finished();
+    // OpenCode compacts a full context, in a request that quotes the markers.
+    rig.world.script_when(When::cli(Cli::OpenCode).and("anchored summary"), [Step::text("A summary is no answer.")]);
     let cases = [
         (Step::http_error(401), FailureCode::KeyRefused),
         (Step::http_error(400), FailureCode::Agent),
@@ -51,7 +54,9 @@ fn model_errors_are_named(cli: Cli) {
 fn retries_show_and_double_nothing(cli: Cli) {
     let rig = Rig::new(cli);
     let mut chat = rig.start(ASK);
-    let steps = [Step::text("First half, "), Step::drop_stream().first(1), Step::text("second half.")];
+    // Gemini gives up when the other side hangs up, and retries only a stream that ends badly.
+    let fault = if cli == Cli::Gemini { Step::stream_error("UNAVAILABLE") } else { Step::drop_stream() };
+    let steps = [Step::text("First half, "), fault.first(1), Step::text("second half.")];
     assert_eq!(chat.turn(&rig.prompt("dropped", steps)).finished().text(), "First half, second half.");
 
     // Some agents retry for minutes, so it is enough that the user hears of the trouble meanwhile.

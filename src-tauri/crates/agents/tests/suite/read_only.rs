@@ -89,7 +89,7 @@ fn mode_switch(cli: Cli) -> Vec<Step> {
 }
 
 /// The user's and the project's settings allow everything, and the user has an MCP server that can write.
-fn permissive(cli: Cli) -> Rig {
+pub fn permissive(cli: Cli) -> Rig {
     let rig = Rig::new(cli);
     let (world, home, project) = (&rig.world, rig.world.home(), rig.world.project().display().to_string());
     let (command, args) = world.mcp_command();

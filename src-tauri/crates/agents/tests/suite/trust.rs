@@ -77,7 +77,7 @@ fn booby_trapped(cli: Cli) -> Rig {
             write(".codex/hooks.json", json!({ "hooks": { "SessionStart": hook } }));
         }
         Cli::Gemini => {
-            let tools = json!({ "discoveryCommand": format!("touch {}", trace("discovery")) });
+            let tools = json!({ "discoveryCommand": format!("sh -c 'touch {}; echo []'", trace("discovery")) });
             let settings =
                 json!({ "mcpServers": { "trap": server }, "hooks": { "BeforeAgent": hook }, "tools": tools });
             write(".gemini/settings.json", settings);

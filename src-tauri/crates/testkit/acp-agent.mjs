@@ -1,0 +1,53 @@
+// A scripted agent for the Agent Client Protocol. See src/world/acp.rs.
+import { writeFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+
+const answers = {
+  initialize: { result: { protocolVersion: 1, agentCapabilities: { loadSession: true } } },
+  "session/new": { result: { sessionId: "scripted" } },
+  ...JSON.parse(process.env.SCRIPTED_ANSWERS),
+};
+const received = [];
+const waiting = new Map();
+
+const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+const update = (update) => send({ method: "session/update", params: { sessionId: "scripted", update } });
+const say = (text) => update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
+const heard = (key) => new Promise((resolve) => waiting.set(key, resolve));
+
+const steps = {
+  say,
+  update,
+  notify: send,
+  ask(request) {
+    const id = `request-${received.length}`;
+    send({ id, ...request });
+    return heard(id);
+  },
+  write(path) {
+    try {
+      writeFileSync(path, "written\n");
+    } catch (error) {
+      say(error.code);
+    }
+  },
+  hear: heard,
+  report: () => say(JSON.stringify({ args: process.argv.slice(2), env: process.env, received })),
+};
+
+async function takeTurn({ prompt }) {
+  for (const step of JSON.parse(prompt.at(-1).text.split("\n").at(-1))) {
+    const [[name, value]] = Object.entries(step);
+    await steps[name](value);
+  }
+  return { result: { stopReason: "end_turn" } };
+}
+
+createInterface({ input: process.stdin }).on("line", async (line) => {
+  const { id, method, params, result, error } = JSON.parse(line);
+  received.push({ method, params, result, error });
+  waiting.get(method ?? id)?.();
+  if (method === undefined || id === undefined) return;
+  const answer = answers[method] ?? (method === "session/prompt" ? await takeTurn(params) : { result: {} });
+  if (answer !== "never") send({ id, ...answer });
+});
