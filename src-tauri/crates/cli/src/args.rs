@@ -3,6 +3,7 @@
 mod review;
 mod run;
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
@@ -18,6 +19,7 @@ Examples:
   tercet fix \"Handle an empty list in median()\" && tercet diff
   tercet undo
   tercet review --base main -a codex,gemini --author claude
+  tercet compare -a claude,codex \"Make the parser streaming\"
 
 Exit codes:
   0 done   1 failed   2 wrong usage   3 findings or conflicts remain   4 review incomplete   130 cancelled";
@@ -60,13 +62,30 @@ Examples:
   tercet ask \"What does the scheduler do on a timeout?\"
   tercet ask --resume \"And on a second timeout?\"
   tercet ask -a claude,codex - < question.md")]
-    Ask(PromptArgs),
+    Ask {
+        #[command(flatten)]
+        attempt: AttemptArg,
+        #[command(flatten)]
+        args: PromptArgs,
+    },
     /// Have one agent change the project, between two checkpoints
     #[command(after_help = "\
 Examples:
   tercet fix \"Handle an empty list in median()\"
-  tercet fix --resume --approve all \"Now make the tests pass\"")]
-    Fix(PromptArgs),
+  tercet fix --resume --approve all \"Now make the tests pass\"
+  tercet fix --copy \"Upgrade the parser\"")]
+    Fix {
+        /// From now on the thread works in its own copy of the project, until you apply it
+        #[arg(long, conflicts_with = "attempt")]
+        copy: bool,
+        /// Run this in the copy after each turn
+        #[arg(long, value_name = "COMMAND", requires = "copy")]
+        test: Option<String>,
+        #[command(flatten)]
+        attempt: AttemptArg,
+        #[command(flatten)]
+        args: PromptArgs,
+    },
     /// Have agents review changes, and optionally debate them with an author
     #[command(after_help = "\
 Examples:
@@ -75,21 +94,75 @@ Examples:
   tercet review --commit HEAD --export sarif > review.sarif
   tercet review --swap gemini=claude")]
     Review(ReviewArgs),
+    /// Have two to four agents attempt one task, each in its own copy of the project
+    #[command(after_help = "\
+Examples:
+  tercet compare -a claude,codex --test \"cargo test\" \"Make the parser streaming\"
+  tercet diff --attempt codex
+  tercet apply codex && tercet discard claude")]
+    Compare {
+        /// Run this in each copy after each turn
+        #[arg(long, value_name = "COMMAND")]
+        test: Option<String>,
+        #[command(flatten)]
+        args: PromptArgs,
+    },
+    /// List the attempts that wait to be applied or discarded
+    Attempts,
+    /// Merge an attempt into the project, as a turn that can be undone
+    Apply {
+        /// An attempt's id, or an agent of the latest comparison
+        attempt: String,
+        #[command(flatten)]
+        args: MergeArgs,
+    },
+    /// Delete an attempt and its copy
+    Discard {
+        /// An attempt's id, or an agent of the latest comparison
+        attempt: String,
+    },
+    /// Have a manager, named by -a, plan a task and hand parts of it to the other agents
+    #[command(after_help = "\
+Examples:
+  tercet delegate -a claude \"Audit each crate for panics on outside input\"
+  tercet delegate -a codex --fix \"Add the missing tests\"")]
+    Delegate {
+        /// Let the workers edit the project
+        #[arg(long)]
+        fix: bool,
+        #[command(flatten)]
+        args: PromptArgs,
+    },
     /// Print the latest writing turn as a patch for `git apply`
-    Diff(TurnArgs),
+    Diff {
+        #[command(flatten)]
+        turn: TurnArgs,
+        /// Print this attempt instead: its id, or an agent of the latest comparison
+        #[arg(long, conflicts_with_all = ["thread", "all"])]
+        attempt: Option<String>,
+    },
     /// Take back the latest writing turn, and keep your later edits
     Undo {
         #[command(flatten)]
         turn: TurnArgs,
         #[command(flatten)]
-        args: UndoArgs,
+        args: MergeArgs,
     },
     /// Reverse the latest undo
-    Redo(UndoArgs),
+    Redo(MergeArgs),
     /// Record the state of the project's files now
     Checkpoint(Confirm),
     /// List the project's threads, newest first
     Threads,
+    /// Start a new thread from a thread's messages, and print its id
+    Fork {
+        /// The thread [default: the latest]
+        #[arg(long, value_name = "ID")]
+        thread: Option<String>,
+        /// Keep this many of your messages, with their answers [default: all]
+        #[arg(long, value_name = "N")]
+        at: Option<NonZeroUsize>,
+    },
     /// Show what the folder's agent configuration would run, and allow it
     Trust {
         #[command(flatten)]
@@ -97,6 +170,13 @@ Examples:
         /// Withdraw trust
         #[arg(long, conflicts_with = "yes")]
         revoke: bool,
+    },
+    /// Offer the enabled agents as a tool to an MCP client, over standard input and output
+    #[command(after_help = "Example:\n  claude mcp add tercet -- tercet mcp")]
+    Mcp {
+        /// Let the agents edit the project
+        #[arg(long)]
+        fix: bool,
     },
     /// Open the project's window
     Open {
@@ -114,6 +194,13 @@ pub struct PromptArgs {
 }
 
 #[derive(Args)]
+pub struct AttemptArg {
+    /// Follow up this attempt, in its copy: its id, or an agent of the latest comparison
+    #[arg(long, conflicts_with_all = ["resume", "thread"])]
+    pub attempt: Option<String>,
+}
+
+#[derive(Args)]
 pub struct TurnArgs {
     /// Look in this thread only
     #[arg(long, value_name = "ID")]
@@ -124,7 +211,7 @@ pub struct TurnArgs {
 }
 
 #[derive(Args)]
-pub struct UndoArgs {
+pub struct MergeArgs {
     /// Leave this file alone; repeat for more
     #[arg(long, value_name = "PATH")]
     pub skip: Vec<String>,

@@ -1,15 +1,21 @@
-//! Every command but `ask` and `fix`.
+//! The commands that do more than send a message.
 
 mod agents;
+mod attempts;
 mod changes;
+mod mcp;
+mod merge;
 mod open;
 mod review;
 mod threads;
 mod trust;
 
 pub use agents::agents;
-pub use changes::{checkpoint, diff, marks, redo, settle_consent, undo};
+pub use attempts::{attempt_table, attempts, discard, find_attempt, tell_attempt_choices};
+pub use changes::{checkpoint, diff, settle_consent};
+pub use mcp::mcp;
+pub use merge::{apply, redo, undo};
 pub use open::open;
 pub use review::review;
-pub use threads::threads;
+pub use threads::{fork, threads};
 pub use trust::trust;

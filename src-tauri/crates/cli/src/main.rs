@@ -11,13 +11,15 @@ mod words;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use clap::Parser;
 use tercet_engine::{Engine, Environment, Project};
-use tercet_protocol::{Failure, FailureCode, Mode, Update};
+use tercet_protocol::{Failure, FailureCode, Mode, RunOptions, Update};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-use self::args::{Cli, Command, Common};
+use self::args::{AttemptArg, Cli, Command, Common};
+use self::run::in_mode;
 use self::terminal::{DIM, PLAIN, RED, line};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,15 +35,20 @@ enum Exit {
 
 /// An open project, and how the user wants it shown.
 struct Context {
+    engine: Arc<Engine>,
     project: Arc<Project>,
     updates: UnboundedReceiver<Update>,
     json: bool,
     verbose: bool,
 }
 
-#[tokio::main]
-async fn main() -> ExitCode {
-    let mut exit = perform(Cli::parse()).await.unwrap_or_else(|failure| {
+fn main() -> std::io::Result<ExitCode> {
+    let cli = Cli::parse();
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(perform(cli));
+    // The MCP server's read of standard input cannot be cancelled, and would keep the process alive.
+    runtime.shutdown_timeout(Duration::from_secs(1));
+    let mut exit = outcome.unwrap_or_else(|failure| {
         report(&failure);
         exit_for(&failure)
     });
@@ -49,7 +56,7 @@ async fn main() -> ExitCode {
         line(RED, "error: ").and(PLAIN, format!("Standard output cannot be written: {error}.")).tell();
         exit = Exit::Failed;
     }
-    ExitCode::from(exit as u8)
+    Ok(ExitCode::from(exit as u8))
 }
 
 async fn perform(Cli { command, common }: Cli) -> Result<Exit, Failure> {
@@ -58,15 +65,32 @@ async fn perform(Cli { command, common }: Cli) -> Result<Exit, Failure> {
     let performing = async {
         match command {
             Command::Agents { refresh } => commands::agents(&engine, refresh, &common).await,
-            Command::Ask(args) => run::converse(&mut open()?, Mode::Ask, args).await,
-            Command::Fix(args) => run::converse(&mut open()?, Mode::Fix, args).await,
+            Command::Ask { attempt: AttemptArg { attempt }, args } => {
+                run::converse(&mut open()?, RunOptions { attempt, ..in_mode(Mode::Ask) }, args).await
+            }
+            Command::Fix { copy, test, attempt: AttemptArg { attempt }, args } => {
+                let kind = RunOptions { attempt, own_copy: Some(copy), test_command: test, ..in_mode(Mode::Fix) };
+                run::converse(&mut open()?, kind, args).await
+            }
+            Command::Compare { test, args } => {
+                run::converse(&mut open()?, RunOptions { test_command: test, ..in_mode(Mode::Compare) }, args).await
+            }
+            Command::Delegate { fix, args } => {
+                let kind = RunOptions { workers_write: Some(fix), ..in_mode(Mode::Delegate) };
+                run::converse(&mut open()?, kind, args).await
+            }
+            Command::Attempts => commands::attempts(&open()?).await,
+            Command::Apply { attempt, args } => commands::apply(&open()?, &attempt, args).await,
+            Command::Discard { attempt } => commands::discard(&open()?, &attempt).await,
+            Command::Fork { thread, at } => commands::fork(&open()?, thread.as_deref(), at).await,
             Command::Review(args) => commands::review(&mut open()?, args).await,
-            Command::Diff(args) => commands::diff(&open()?, args).await,
+            Command::Diff { turn, attempt } => commands::diff(&open()?, turn, attempt).await,
             Command::Undo { turn, args } => commands::undo(&open()?, turn, args).await,
             Command::Redo(args) => commands::redo(&open()?, args).await,
             Command::Checkpoint(confirm) => commands::checkpoint(&open()?, confirm).await,
             Command::Threads => commands::threads(&open()?).await,
             Command::Trust { confirm, revoke } => commands::trust(&open()?, confirm, revoke).await,
+            Command::Mcp { fix } => commands::mcp(open()?, fix).await,
             Command::Open { dir } => commands::open(&common.folder.join(dir.unwrap_or_default())),
         }
     };
@@ -79,7 +103,7 @@ impl Context {
     fn open(engine: &Arc<Engine>, common: &Common) -> Result<Self, Failure> {
         let (listener, updates) = unbounded_channel();
         let project = engine.open_project(&common.folder, Arc::new(move |update| drop(listener.send(update))))?;
-        Ok(Self { project, updates, json: common.json, verbose: common.verbose })
+        Ok(Self { engine: engine.clone(), project, updates, json: common.json, verbose: common.verbose })
     }
 }
 

@@ -1,23 +1,31 @@
 //! Starts a run from the command line's flags.
 
 mod cards;
+mod files;
 mod follow;
 mod progress;
 
 use std::io::{self, IsTerminal, Read};
 
 use tercet_engine::{MAX_TEXT_BYTES, decode_text, parse_mcp_servers, read_text};
-use tercet_protocol::{Failure, Mode, Outcome, RunOptions, RunResult, TrustState};
+use tercet_protocol::{AgentStatus, Failure, Mode, Outcome, RunOptions, RunResult, SignIn, TrustState};
 
 use self::progress::Progress;
 use crate::args::{Confirm, PromptArgs, RunArgs};
-use crate::terminal::{self, AMBER, PLAIN, line};
-use crate::{Context, Exit, commands, exit_for};
+use crate::terminal::{self, AMBER, BOLD, Line, PLAIN, line};
+use crate::{Context, Exit, commands, exit_for, words};
 
-/// `tercet ask` and `tercet fix`.
-pub async fn converse(context: &mut Context, mode: Mode, args: PromptArgs) -> Result<Exit, Failure> {
-    let options = options(mode, args.prompt, &args.run)?;
-    let wants_json = has_schema(&options);
+pub fn in_mode(mode: Mode) -> RunOptions {
+    RunOptions { mode, ..RunOptions::default() }
+}
+
+/// A run that answers a message. `kind` holds its mode, and what the command's own flags say.
+pub async fn converse(context: &mut Context, mut kind: RunOptions, args: PromptArgs) -> Result<Exit, Failure> {
+    if let Some(name) = &kind.attempt {
+        kind.attempt = Some(commands::find_attempt(context, name).await?.id);
+    }
+    let options = options(kind, args.prompt, &args.run)?;
+    let (mode, wants_json) = (options.mode, has_schema(&options));
     let (result, progress) = perform(context, options, args.run.resume).await?;
     if !context.json {
         match &result.structured_output {
@@ -26,25 +34,44 @@ pub async fn converse(context: &mut Context, mode: Mode, args: PromptArgs) -> Re
             None if wants_json => line(PLAIN, &result.text).tell(),
             None => line(PLAIN, &result.text).print(),
         }
+        if let Some(attempts) = &result.attempts {
+            let show = if mode == Mode::Compare { Line::print } else { Line::tell };
+            [Line::default()].into_iter().chain(commands::attempt_table(attempts, context.verbose)).for_each(show);
+            commands::tell_attempt_choices();
+        }
         progress.sign_off(&result);
+        if let Some(limited) = progress.limited_agent() {
+            offer_another_agent(context, mode, limited, &result.thread_id)?;
+        }
     }
     Ok(exit(&result))
 }
 
-pub fn options(mode: Mode, prompt: String, args: &RunArgs) -> Result<RunOptions, Failure> {
+fn offer_another_agent(context: &Context, mode: Mode, limited: &str, thread: &str) -> Result<(), Failure> {
+    let is_ready = |agent: &AgentStatus| {
+        agent.enabled && agent.path.is_some() && agent.needs_version.is_none() && agent.sign_in != SignIn::SignedOut
+    };
+    if let Some(other) = context.engine.agents()?.into_iter().find(|agent| agent.id != limited && is_ready(agent)) {
+        let (mode, thread) = (words::name(mode), words::short_id(thread));
+        let command = format!("tercet {mode} --thread {thread} -a {} \"Carry on.\"", other.id);
+        line(PLAIN, format!("To continue with {}: ", other.name)).and(BOLD, command).tell();
+    }
+    Ok(())
+}
+
+pub fn options(kind: RunOptions, prompt: String, args: &RunArgs) -> Result<RunOptions, Failure> {
     let mut options = args.agent_options();
     if let Some(file) = &args.options.mcp_config {
         options.mcp_servers = Some(parse_mcp_servers(&read_text(file)?)?);
     }
     Ok(RunOptions {
-        mode,
         prompt: if prompt == "-" { standard_input()? } else { prompt },
         agents: args.agents.clone(),
         thread_id: args.thread.clone(),
         approve: args.approve.map(Into::into),
         session_id: args.session_id.clone(),
         options: Some(options),
-        review: None,
+        ..kind
     })
 }
 
@@ -55,7 +82,8 @@ pub async fn perform(
     resume: bool,
 ) -> Result<(RunResult, Progress), Failure> {
     let project = context.project.clone();
-    if options.mode == Mode::Fix || options.review.as_ref().is_some_and(|review| review.author.is_some()) {
+    let has_author = options.review.as_ref().is_some_and(|review| review.author.is_some());
+    if matches!(options.mode, Mode::Fix | Mode::Compare) || has_author || options.workers_write == Some(true) {
         commands::settle_consent(context, Confirm { yes: false }).await?;
     }
     let trust = project.trust()?.state;

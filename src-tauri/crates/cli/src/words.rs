@@ -8,6 +8,19 @@ pub fn short_id(id: &str) -> &str {
     id.get(..8).unwrap_or(id)
 }
 
+/// The name of an enum's variant, such as "fix".
+pub fn name(variant: impl std::fmt::Debug) -> String {
+    format!("{variant:?}").to_lowercase()
+}
+
+pub fn size(bytes: u64) -> String {
+    match bytes {
+        ..1_000_000 => format!("{} kB", bytes.div_ceil(1000)),
+        1_000_000..1_000_000_000 => format!("{:.1} MB", bytes as f64 / 1e6),
+        _ => format!("{:.1} GB", bytes as f64 / 1e9),
+    }
+}
+
 pub fn usage(usage: &Usage) -> String {
     let tokens = usage.tokens.map_or("tokens unknown".into(), |tokens| match tokens.total() {
         total @ ..1000 => format!("{total} tokens"),
@@ -43,4 +56,14 @@ pub fn brief(text: &str) -> String {
 
 pub fn indented(text: &str) -> String {
     text.trim_end().lines().map(|line| format!("    {line}")).collect::<Vec<_>>().join("\n")
+}
+
+/// The notes after a file's name.
+pub fn marks(ignored: bool, may_be_yours: bool) -> &'static str {
+    match (ignored, may_be_yours) {
+        (true, true) => " (ignored, may be yours)",
+        (true, false) => " (ignored)",
+        (false, true) => " (may be yours)",
+        (false, false) => "",
+    }
 }

@@ -4,11 +4,11 @@ use clap::{ArgGroup, Args, ValueEnum, value_parser};
 use tercet_protocol::{AgentChoice, ExportFormat, FindingSeverity, ReviewScope};
 
 use super::RunArgs;
-use super::run::{agent_choice, dollars};
+use super::run::dollars;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("subject").args(
-    ["base", "commit", "path", "retry", "swap", "drop", "fix", "recheck", "show"]
+    ["base", "commit", "path", "attempt", "retry", "swap", "drop", "fix", "recheck", "show"]
 )))]
 pub struct ReviewArgs {
     /// What to look at most, or - to read it from standard input
@@ -22,8 +22,11 @@ pub struct ReviewArgs {
     /// Review a file or folder of the project; repeat for more
     #[arg(long, value_name = "PATH")]
     path: Vec<String>,
+    /// Review an attempt: its id, or an agent of the latest comparison
+    #[arg(long)]
+    pub attempt: Option<String>,
     /// The agent that fixes or rebuts the findings between rounds
-    #[arg(long, value_name = "AGENT[:MODEL]", value_parser = agent_choice)]
+    #[arg(long, value_name = "AGENT[:MODEL]")]
     pub author: Option<AgentChoice>,
     /// The most passes by the reviewers [default: 4]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -57,7 +60,7 @@ pub struct StepArgs {
     #[arg(long, value_name = "REVIEWER=AGENT", value_parser = swap)]
     pub swap: Option<(AgentChoice, AgentChoice)>,
     /// Go on without a reviewer
-    #[arg(long, value_name = "REVIEWER", value_parser = agent_choice)]
+    #[arg(long, value_name = "REVIEWER")]
     pub drop: Option<AgentChoice>,
     /// Have the author fix these findings, and the reviewers verify them
     #[arg(long, value_name = "NUMBERS", value_delimiter = ',')]
@@ -124,5 +127,5 @@ impl From<Format> for ExportFormat {
 fn swap(text: &str) -> Result<(AgentChoice, AgentChoice), String> {
     let (reviewer, with) =
         text.split_once('=').ok_or("write the reviewer and its replacement, such as gemini=claude")?;
-    Ok((agent_choice(reviewer)?, agent_choice(with)?))
+    Ok((reviewer.parse()?, with.parse()?))
 }

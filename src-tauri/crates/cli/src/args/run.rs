@@ -10,7 +10,7 @@ use tercet_protocol::{AgentChoice, AgentOptions, ApprovalLevel};
 #[derive(Args)]
 pub struct RunArgs {
     /// Agents, each with an optional model, such as claude:opus,codex [default: the last used]
-    #[arg(short, long = "agent", value_name = "AGENT[:MODEL]", value_delimiter = ',', value_parser = agent_choice)]
+    #[arg(short, long = "agent", value_name = "AGENT[:MODEL]", value_delimiter = ',')]
     pub agents: Vec<AgentChoice>,
     /// What a writing agent may do without asking [default: edits, or the thread's level]
     #[arg(long, value_name = "LEVEL")]
@@ -132,15 +132,6 @@ impl From<Level> for ApprovalLevel {
             Level::All => Self::All,
         }
     }
-}
-
-/// A model's name may hold colons too.
-pub fn agent_choice(text: &str) -> Result<AgentChoice, String> {
-    let (agent, model) = text.split_once(':').map_or((text, None), |(agent, model)| (agent, Some(model.trim())));
-    if agent.trim().is_empty() || model == Some("") {
-        return Err("write an agent, or an agent and a model, such as claude:opus".into());
-    }
-    Ok(AgentChoice { agent: agent.trim().to_lowercase(), model: model.map(String::from) })
 }
 
 pub fn dollars(text: &str) -> Result<f64, String> {

@@ -1,15 +1,21 @@
 use tercet_engine::Project;
 use tercet_protocol::{
-    AgentChoice, ExportFormat, Failure, Mode, Outcome, Review, ReviewOptions, ReviewStep, ReviewVerdict, ThreadId,
+    AgentChoice, ExportFormat, Failure, Mode, Outcome, Review, ReviewOptions, ReviewScope, ReviewStep, ReviewVerdict,
+    ThreadId,
 };
 
+use super::find_attempt;
 use crate::args::{ReviewArgs, StepArgs};
 use crate::terminal::{self, PLAIN, line};
 use crate::{Context, Exit, run};
 
 pub async fn review(context: &mut Context, args: ReviewArgs) -> Result<Exit, Failure> {
     let project = context.project.clone();
-    let mut options = run::options(Mode::Review, args.prompt.clone().unwrap_or_default(), &args.run)?;
+    let mut options = run::options(run::in_mode(Mode::Review), args.prompt.clone().unwrap_or_default(), &args.run)?;
+    let scope = match &args.attempt {
+        Some(name) => ReviewScope::Attempt { attempt_id: find_attempt(context, name).await?.id },
+        None => args.scope(),
+    };
     let mut step = None;
     if args.step.is_given() {
         let (thread, review) = earlier_review(&project, args.run.thread.as_deref()).await?;
@@ -22,7 +28,7 @@ pub async fn review(context: &mut Context, args: ReviewArgs) -> Result<Exit, Fai
         options.thread_id = Some(thread);
     }
     options.review = Some(ReviewOptions {
-        scope: args.scope(),
+        scope,
         author: args.author,
         rounds: args.rounds,
         max_tokens: args.max_tokens,

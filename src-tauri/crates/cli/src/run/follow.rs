@@ -70,12 +70,12 @@ impl Follower<'_> {
             }
             match event.event {
                 Event::Done { result } => return Some(*result),
-                Event::Approval { request_id, permission, .. } if !terminal::is_interactive() => {
+                Event::Approval { request_id, permission, caution } if !terminal::is_interactive() => {
                     let action = permission.action;
                     let subject = words::brief(action.command.as_ref().unwrap_or(&action.title));
                     line(AMBER, format!("Denied {}: {subject}", permission.tool_name)).tell();
-                    line(PLAIN, "    There is no terminal to ask on. --allowed-tools or --approve lets it through.")
-                        .tell();
+                    let why = caution.unwrap_or_else(|| "--allowed-tools or --approve can let it through.".into());
+                    line(PLAIN, format!("    There is no terminal to ask on. {why}")).tell();
                     let reason =
                         Some("Nobody is there to approve it. Go on without it, and say what you left out.".into());
                     self.context.project.decide(&request_id, Decision::Deny { reason });

@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
-use tercet_engine::count;
 use tercet_protocol::{
-    ChangeSummary, Event, Failure, Mode, Outcome, Role, RunResult, Severity, StepStatus, StreamEvent, ToolKind, TurnId,
-    Usage,
+    AgentId, Decision, Event, Failure, FailureCode, Mode, Outcome, Role, RunResult, Severity, StepStatus, StreamEvent,
+    ToolKind, TurnId, Usage,
 };
 
-use crate::terminal::{AMBER, BOLD, DIM, GREEN, Line, PLAIN, RED, line};
-use crate::{commands, report, words};
+use super::files;
+use crate::terminal::{AMBER, BOLD, DIM, Line, PLAIN, RED, line};
+use crate::{report, words};
 
+#[derive(Default)]
 pub struct Progress {
     verbose: bool,
     /// Text goes to standard output as it comes.
@@ -23,14 +24,26 @@ pub struct Progress {
     /// The failures that turns have reported. The run's result repeats one of them.
     reported: Vec<Failure>,
     changed_files: bool,
+    jobs: u32,
+    /// The lone agent of the run, if it hit its usage limit.
+    limited: Option<AgentId>,
 }
 
 #[derive(Default)]
 struct Turn {
     name: String,
     writes: bool,
-    /// The calls that have been shown, and whether their failure needs no word.
-    calls: HashMap<String, bool>,
+    in_copy: bool,
+    calls: HashMap<String, Call>,
+    /// The call that each request is about.
+    approvals: HashMap<String, String>,
+}
+
+#[derive(PartialEq)]
+enum Call {
+    Shown,
+    /// Denied or blocked, so its failure needs no further word.
+    Refused,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,8 +54,11 @@ enum Flow {
 
 impl Progress {
     pub fn new(verbose: bool, streams: bool) -> Self {
-        let (turns, reported) = Default::default();
-        Self { verbose, streams, shared: false, turns, open_line: None, reported, changed_files: false }
+        Self { verbose, streams, ..Self::default() }
+    }
+
+    pub fn limited_agent(&self) -> Option<&str> {
+        self.limited.as_deref()
     }
 
     pub fn has_shown_answer(&self) -> bool {
@@ -61,8 +77,16 @@ impl Progress {
             Event::TurnEnd { error: Some(failure), .. } => {
                 report(failure);
                 self.reported.push(failure.clone());
+                self.limited = (failure.code == FailureCode::RateLimited && !self.shared).then(|| event.agent.clone());
             }
-            Event::Approval { .. } | Event::Question { .. } | Event::Done { .. } => self.end_line(),
+            Event::Approval { request_id, permission, .. } => {
+                turn.approvals.extend(permission.tool_id.clone().map(|id| (request_id.clone(), id)));
+                self.end_line();
+            }
+            Event::ApprovalEnd { request_id, decision: None | Some(Decision::Deny { .. }) } => {
+                turn.calls.extend(turn.approvals.remove(request_id).map(|id| (id, Call::Refused)));
+            }
+            Event::Question { .. } | Event::Done { .. } => self.end_line(),
             _ => {}
         }
         self.turns.insert(id, turn);
@@ -85,21 +109,33 @@ impl Progress {
         let one = |style, text: String| vec![line(style, text)];
         match &event.event {
             Event::RunStart { mode, agents, .. } => {
-                self.shared = *mode == Mode::Review || agents.len() > 1;
+                self.shared = matches!(mode, Mode::Review | Mode::Delegate) || agents.len() > 1;
                 self.streams &= !self.shared;
                 Vec::new()
             }
-            Event::TurnStart { role, model, .. } => {
+            Event::TurnStart { role, model, attempt, parent, task, .. } => {
                 turn.name = model.as_ref().map_or(event.agent.clone(), |model| format!("{}:{model}", event.agent));
-                turn.writes = role.writes();
-                let task = match role {
+                if parent.is_some() {
+                    self.jobs += 1;
+                    turn.name = format!("    job {} {}", self.jobs, turn.name);
+                }
+                (turn.writes, turn.in_copy) = (role.writes(), attempt.is_some());
+                let role = match role {
                     Role::Ask => "read-only",
                     Role::Fix => "may edit",
                     Role::Reviewer => "reviewing",
                     Role::Author => "answering the findings",
+                    Role::Manager => "managing",
                 };
-                one(DIM, if self.shared { task.into() } else { format!("{}, {task}", turn.name) })
+                let name = if self.shared { String::new() } else { format!("{}, ", turn.name) };
+                let place = attempt.as_ref().map(|id| format!(", in the copy of attempt {id}")).unwrap_or_default();
+                let task = task.as_ref().map(|task| format!(": {}", words::brief(task))).unwrap_or_default();
+                one(DIM, format!("{name}{role}{place}{task}"))
             }
+            Event::Handoff { text } if self.verbose => {
+                one(DIM, format!("Told what it missed:\n{}", words::indented(text)))
+            }
+            Event::Handoff { .. } => one(DIM, "Told what it missed in this thread.".into()),
             Event::Round { round, note } => one(BOLD, format!("Round {round}: {note}")),
             Event::Status { text } => one(DIM, text.clone()),
             Event::TextDelta { text } if self.streams => self.flow(Flow::Text, text),
@@ -110,21 +146,22 @@ impl Progress {
             Event::ToolStart { tool_id, tool_name, action, parent_id, .. } => {
                 let subject = words::brief(action.command.as_ref().unwrap_or(&action.title));
                 let hidden = action.kind == ToolKind::Think && !self.verbose;
-                if hidden || turn.calls.insert(tool_id.clone(), false).is_some() {
+                if hidden || turn.calls.contains_key(tool_id) {
                     return Vec::new();
                 }
+                turn.calls.insert(tool_id.clone(), Call::Shown);
                 let indent = if parent_id.is_some() { "    " } else { "  " };
                 let subject = if subject == *tool_name { "" } else { &subject };
                 one(DIM, format!("{indent}{tool_name} {subject}").trim_end().into())
             }
             Event::ToolEnd { tool_id, output, error, success, .. } => {
-                let explained = turn.calls.get(tool_id) != Some(&false);
+                let explained = turn.calls.get(tool_id) != Some(&Call::Shown);
                 let output = (self.verbose && !output.trim().is_empty()).then(|| line(DIM, words::indented(output)));
                 let error = words::brief(error.as_deref().unwrap_or("Failed."));
                 output.into_iter().chain((!success && !explained).then(|| line(RED, format!("    {error}")))).collect()
             }
             Event::Blocked { tool_id, what } => {
-                turn.calls.extend(tool_id.clone().map(|id| (id, true)));
+                turn.calls.extend(tool_id.clone().map(|id| (id, Call::Refused)));
                 one(AMBER, format!("Blocked {}. Changes need `tercet fix`.", words::brief(what)))
             }
             Event::Plan { steps } => {
@@ -142,7 +179,10 @@ impl Progress {
                     format!("{:.0}% of the plan's limit is used{}.", quota.used_percent, resets.unwrap_or_default()),
                 )
             }
-            Event::Changes { summary } => self.changes(summary, turn.writes),
+            Event::Changes { summary } => {
+                self.changed_files |= turn.writes && !turn.in_copy && !summary.files.is_empty();
+                files::changes(summary, turn.writes, self.verbose)
+            }
             Event::Error { message, severity: Severity::Info } => one(DIM, message.clone()),
             Event::Error { message, severity: Severity::Warning } => one(AMBER, message.clone()),
             Event::Error { message, severity: Severity::Error } => one(RED, message.clone()),
@@ -163,30 +203,6 @@ impl Progress {
             }
             _ => Vec::new(),
         }
-    }
-
-    fn changes(&mut self, summary: &ChangeSummary, by_writer: bool) -> Vec<Line> {
-        self.changed_files |= by_writer && !summary.files.is_empty();
-        let files = count(summary.files.len(), "file");
-        let heading = match (by_writer, summary.files.is_empty()) {
-            (true, true) => line(DIM, "No file changed."),
-            (true, false) => line(BOLD, format!("{files} changed:")),
-            (false, _) => line(AMBER, "The folder changed during this read-only turn, perhaps by your own hand:"),
-        };
-        let most = if self.verbose { usize::MAX } else { 30 };
-        let shown = summary.files.iter().take(most).map(|file| {
-            let kind = format!("{:?}", file.kind).to_lowercase();
-            let from = file.renamed_from.as_ref().map(|from| format!("{from} -> ")).unwrap_or_default();
-            let mut text = line(PLAIN, format!("  {kind:8} {from}{}", file.path));
-            for (style, sign, lines) in [(GREEN, '+', file.added), (RED, '-', file.removed)] {
-                text = if lines > 0 { text.and(style, format!(" {sign}{lines}")) } else { text };
-            }
-            text.and(AMBER, commands::marks(file.ignored, file.may_be_yours && by_writer))
-        });
-        let rest = summary.files.len().saturating_sub(most);
-        let rest = (rest > 0).then(|| line(DIM, format!("  and {rest} more")));
-        let unrestorable = summary.unrestorable.iter().map(|sentence| line(AMBER, format!("  {sentence}")));
-        [heading].into_iter().chain(shown).chain(rest).chain(unrestorable).collect()
     }
 
     fn flow(&mut self, flow: Flow, text: &str) -> Vec<Line> {

@@ -19,10 +19,12 @@ fn wrong_usage_names_its_cause_and_starts_nothing() {
         (&["ask", "--timeout", "soon", "Hi"], "5m"),
         (&["ask", "--system-file", "missing.md", "Hi"], "missing.md"),
         (&["ask", "--mcp-config", "README.md", "Hi"], "JSON"),
-        (&["fix", "-a", "claude,claude", "Hi"], "Review with an author"),
+        (&["fix", "-a", "claude,claude", "Hi"], "use Compare"),
         (&["review", "--base", "nowhere"], "nowhere"),
         (&["review", "--base", "main", "--commit", "HEAD"], "cannot be used with"),
         (&["review", "--retry"], "no review"),
+        (&["compare", "-a", "claude", "Hi"], "two to four"),
+        (&["apply", "codex"], "tercet attempts"),
     ] {
         assert_eq!(tercet(&world, args).exits(2).tells(cause).stdout, "");
     }

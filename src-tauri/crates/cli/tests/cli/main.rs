@@ -9,4 +9,5 @@ mod options;
 mod review;
 mod shell;
 mod stopping;
+mod teamwork;
 mod terminal;
