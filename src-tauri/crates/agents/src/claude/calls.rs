@@ -73,13 +73,19 @@ impl Calls {
                 let (status, output) = text.split_once('\n').unwrap_or((&text, ""));
                 (output.into(), Some(status.into()))
             }
-            (false, None) => {
-                let error = text.trim_start_matches("<tool_use_error>").trim_end_matches("</tool_use_error>");
-                (String::new(), Some(error.into()))
-            }
+            (false, None) => (String::new(), Some(bare_error(&text).into())),
         };
         out.event(Event::ToolEnd { tool_id: id.into(), success, output, error, exit_code });
     }
+}
+
+/// Without the wrapping that is meant for the model. A denial comes back as the hook's error.
+fn bare_error(text: &str) -> &str {
+    let denial = text.strip_prefix("PreToolUse:").and_then(|rest| rest.split_once(" hook error: "));
+    denial
+        .map_or(text, |(_, reason)| reason)
+        .trim_start_matches("<tool_use_error>")
+        .trim_end_matches("</tool_use_error>")
 }
 
 fn text_of(content: &RawValue) -> String {

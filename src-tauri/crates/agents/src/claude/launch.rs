@@ -9,7 +9,7 @@ use tercet_protocol::{Failure, FailureCode, McpServer};
 use super::driver::ClaudeDriver;
 use super::flags::ALLOWED;
 use crate::adapter::{Launch, Purpose};
-use crate::{Access, Environment, SessionConfig, flags, instructions};
+use crate::{Access, Environment, SessionConfig, delegation, flags, instructions};
 
 const PROTOCOL: &[&str] = &[
     "--print",
@@ -105,7 +105,12 @@ fn add_options(args: &mut Arguments, config: &SessionConfig, read_only: bool) ->
         args.file("--append-system-prompt-file", &system.join("\n\n"))?;
     }
     if let Some(servers) = &options.mcp_servers {
-        let servers: Map<_, _> = servers.iter().map(|(name, server)| (name.clone(), mcp_server(server))).collect();
+        let mut servers: Map<_, _> = servers.iter().map(|(name, server)| (name.clone(), mcp_server(server))).collect();
+        if let Some(own) = servers.get_mut(delegation::SERVER) {
+            own["timeout"] = json!(delegation::CALL_LIMIT.as_millis());
+            // Otherwise the prompt may be sent before the server is connected, or its tool be left for a search.
+            own["alwaysLoad"] = true.into();
+        }
         args.file("--mcp-config", &json!({ "mcpServers": servers }).to_string())?;
     }
     let extra = flags::checked("Claude Code", ALLOWED, options.cli_flags.as_deref().unwrap_or_default(), read_only)?;

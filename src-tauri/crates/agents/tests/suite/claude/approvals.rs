@@ -40,6 +40,9 @@ fn no_setting_or_hook_answers_for_the_caller() {
     let turn = understood(rig.start(FIX_ALL).turn_with(&rig.prompt("all", steps), |_| Reply::Deny("Not now.".into())));
 
     assert_eq!(asked_tools(&turn), ["Bash", "Write", "Read", "Grep", "Glob", "WebFetch", "Agent", "Bash"], "{turn:#?}");
+    assert!(
+        turn.events().any(|event| matches!(event, Event::ToolEnd { error: Some(error), .. } if error == "Not now."))
+    );
     assert_eq!(permissions(&turn)[3].action.paths, [world.home()]);
     assert_eq!((world.files(), world.git_state()), before);
     assert!(!world.last_request().mentions("private words"));
