@@ -71,4 +71,8 @@ impl Adapter for Row {
         let driver = Box::new(AcpDriver::new(self.profile.clone(), self.quirks, wishes));
         Ok(Launch { args, environment, state_paths, hidden_paths, driver })
     }
+
+    fn shuns_mcp(&self, config: &SessionConfig) -> Option<&'static str> {
+        (self.quirks.shuns_mcp)(config)
+    }
 }

@@ -3,10 +3,12 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use tercet_protocol::{AgentId, Failure, OptionName};
+use tercet_protocol::{AgentId, Failure, FailureCode, OptionName, ReadOnlyHold};
 
 use crate::driver::Driver;
+use crate::session::read_only_hold;
 use crate::{Environment, SessionConfig};
 
 /// The facts about an agent that hold on every machine.
@@ -34,6 +36,8 @@ pub struct Profile {
     pub sandboxes_itself: bool,
     /// The reason in [`Reply::Deny`](crate::Reply::Deny) reaches its model.
     pub hears_denial_reason: bool,
+    /// It gives up on an MCP call after this long, and cannot be told to wait.
+    pub mcp_call_limit: Option<Duration>,
 }
 
 /// Why a process is started.
@@ -61,6 +65,11 @@ pub(crate) trait Adapter: Send + Sync {
 
     /// `scratch` is an owner-only folder that lasts as long as the process, for policy and configuration files.
     fn launch(&self, config: &SessionConfig, purpose: Purpose, scratch: &Path) -> Result<Launch, Failure>;
+
+    /// The kind of folder that this is, if the agent starts no MCP server in it.
+    fn shuns_mcp(&self, _: &SessionConfig) -> Option<&'static str> {
+        None
+    }
 }
 
 /// One kind of agent, installed or not.
@@ -70,5 +79,15 @@ pub struct Agent(pub(crate) Arc<dyn Adapter>);
 impl Agent {
     pub fn profile(&self) -> &Profile {
         self.0.profile()
+    }
+
+    /// Whether it can be held read-only here, and would still call Tercet's MCP server. This starts no agent.
+    pub fn can_manage(&self, config: &SessionConfig) -> Result<(), Failure> {
+        if let ReadOnlyHold::NotHeld { reason } = read_only_hold(self.profile(), &config.environment) {
+            return Err(Failure::new(FailureCode::Unsupported, reason, "Choose another manager."));
+        }
+        let Some(folder) = self.0.shuns_mcp(config) else { return Ok(()) };
+        let message = format!("{} cannot manage here: it starts no MCP servers in {folder}.", self.profile().name);
+        Err(Failure::new(FailureCode::NeedsTrust, message, "Choose another manager, or see to the folder's trust."))
     }
 }

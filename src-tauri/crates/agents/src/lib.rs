@@ -6,6 +6,7 @@ mod catalog;
 mod claude;
 mod codex;
 mod config;
+pub mod delegation;
 mod discovery;
 mod driver;
 mod edits;

@@ -13,6 +13,7 @@ mod inbox;
 mod journal;
 mod launch;
 mod lineup;
+mod mcp;
 mod modes;
 mod policy;
 mod pool;
@@ -34,6 +35,7 @@ mod turn;
 mod undo;
 
 pub use engine::Engine;
+pub use mcp::serve_mcp;
 pub use project::{Listener, Project};
 pub use settings::parse_mcp_servers;
 pub use tercet_agents::Environment;

@@ -4,13 +4,18 @@ mod apply;
 mod ask;
 mod commit_message;
 mod compare;
+mod delegate;
 mod fix;
+mod job;
+
+use std::sync::Arc;
 
 use tercet_protocol::{Attempt, Failure, Mode, Role, RunOptions, UndoPlan};
 use tokio::sync::oneshot;
 
 use crate::Project;
 use crate::changes::Feedback;
+use crate::mcp::Order;
 use crate::review::{self, ReviewTask};
 use crate::run::{Conclusion, Run};
 use crate::setup::Seat;
@@ -23,6 +28,8 @@ pub(crate) enum Task {
     Review(Box<ReviewTask>),
     Compare(Message),
     FollowUp(Message, Box<Attempt>),
+    Delegate(Message),
+    Job(Order),
     Apply { attempt: Box<Attempt>, skip: Vec<String>, report: oneshot::Sender<UndoPlan> },
     CommitMessage { patch: String },
 }
@@ -46,7 +53,7 @@ pub(crate) async fn plan(project: &Project, options: &mut RunOptions, copy: Opti
         (Mode::Fix, None) => Task::Fix(fix::plan(project, options).await?),
         (Mode::Review, _) => Task::Review(Box::new(review::plan(project, options).await?)),
         (Mode::Compare, _) => Task::Compare(compare::plan(project, options).await?),
-        (Mode::Delegate, _) => return Err(Failure::bad_input("Delegate is not available.", "Use Ask or Fix.")),
+        (Mode::Delegate, _) => Task::Delegate(delegate::plan(project, options).await?),
     })
 }
 
@@ -63,10 +70,12 @@ pub(crate) fn first_seats(options: &RunOptions) -> (Vec<Seat>, Role) {
 impl Task {
     pub fn attached(&self) -> Option<String> {
         match self {
-            Self::Ask(message, _) | Self::Fix(message) | Self::Compare(message) | Self::FollowUp(message, _) => {
-                message.feedback.as_ref().map(|feedback| feedback.text.clone())
-            }
-            Self::Review(_) | Self::Apply { .. } | Self::CommitMessage { .. } => None,
+            Self::Ask(message, _)
+            | Self::Fix(message)
+            | Self::Compare(message)
+            | Self::FollowUp(message, _)
+            | Self::Delegate(message) => message.feedback.as_ref().map(|feedback| feedback.text.clone()),
+            Self::Review(_) | Self::Job(_) | Self::Apply { .. } | Self::CommitMessage { .. } => None,
         }
     }
 
@@ -80,13 +89,15 @@ impl Task {
         matches!(self, Self::Apply { .. } | Self::CommitMessage { .. })
     }
 
-    pub async fn perform(self, run: &Run) -> Conclusion {
+    pub async fn perform(self, run: &Arc<Run>) -> Conclusion {
         match self {
             Self::Ask(message, copy) => ask::perform(run, message, copy.as_deref()).await,
             Self::Fix(message) => fix::perform(run, message).await,
             Self::Review(task) => review::perform(run, *task).await,
             Self::Compare(message) => compare::perform(run, message).await,
             Self::FollowUp(message, attempt) => compare::follow_up(run, message, *attempt).await,
+            Self::Delegate(message) => delegate::perform(run, message).await,
+            Self::Job(order) => job::perform(run, order).await,
             Self::Apply { attempt, skip, report } => apply::perform(run, *attempt, skip, report).await,
             Self::CommitMessage { patch } => commit_message::perform(run, patch).await,
         }

@@ -4,10 +4,12 @@ pub(crate) const BLOCK_REPAIR: &str = include_str!("../prompts/block-repair.md")
 pub(crate) const CATCH_UP: &str = include_str!("../prompts/catch-up.md");
 pub(crate) const COMMIT_MESSAGE: &str = include_str!("../prompts/commit-message.md");
 pub(crate) const DENIED: &str = include_str!("../prompts/denied.md");
+pub(crate) const MANAGER: &str = include_str!("../prompts/manager.md");
 pub(crate) const OUTPUT_SCHEMA: &str = include_str!("../prompts/output-schema.md");
 pub(crate) const OUTPUT_REPAIR: &str = include_str!("../prompts/output-repair.md");
 pub(crate) const READ_ONLY: &str = include_str!("../prompts/read-only.md");
 pub(crate) const TESTS_FAILED: &str = include_str!("../prompts/tests-failed.md");
+pub(crate) const WORKER: &str = include_str!("../prompts/worker.md");
 
 /// Fills a template in one pass, so that a value which looks like a placeholder stays as it is.
 pub(crate) fn fill(template: &str, values: &[(&str, &str)]) -> String {

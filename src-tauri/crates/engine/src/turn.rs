@@ -1,6 +1,7 @@
 //! Running a turn: the one operation that every mode is built from.
 
 mod approvals;
+mod crew;
 mod exchange;
 mod guard;
 mod limits;
@@ -16,6 +17,9 @@ use tercet_protocol::{ApprovalLevel, Event, Failure, FailureCode, Outcome, Role,
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
+pub(crate) use self::approvals::describe as describe_request;
+use self::crew::Rank;
+pub(crate) use self::crew::{Crew, marked};
 use self::exchange::Exchange;
 use self::guard::Guard;
 pub(crate) use self::guard::{stoppable, wait_for_folder};
@@ -98,18 +102,23 @@ impl Run {
     }
 
     fn open_turn(&self, spec: TurnSpec) -> Turn<'_> {
-        let mut stops = self.turn_stops.lock();
-        // A job stops with its manager.
-        let stop = spec.job.as_ref().and_then(|(manager, _)| stops.get(manager)).unwrap_or(&self.stop).child_token();
-        stops.insert(spec.id.clone(), stop.clone());
+        let stop = match &spec.rank {
+            Rank::Alone => self.stop.child_token(),
+            Rank::Manager { crew, .. } => crew.stop.clone(),
+            Rank::Worker { stop, .. } => stop.clone(),
+        };
+        self.turn_stops.lock().insert(spec.id.clone(), stop.clone());
         Turn { run: self, spec, stop, started: Instant::now() }
     }
 }
 
 impl Turn<'_> {
     fn announce(&self, model: Option<String>) {
-        let TurnSpec { role, group, seat, job, .. } = &self.spec;
-        let (parent, task) = job.clone().unzip();
+        let TurnSpec { role, group, seat, rank, .. } = &self.spec;
+        let (parent, task) = match rank {
+            Rank::Worker { crew, task, .. } => (Some(crew.manager.clone()), Some(task.clone())),
+            _ => (None, None),
+        };
         let attempt = seat.copy.as_ref().map(|copy| copy.attempt.clone());
         self.emit(Event::TurnStart { role: *role, group: *group, model, attempt, parent, task });
     }
@@ -117,6 +126,10 @@ impl Turn<'_> {
     /// Every turn gets here, whatever happened in it.
     fn close(self, tally: Tally, ended: Result<(), Halt>) -> TurnReport {
         self.run.turn_stops.lock().remove(&self.spec.id);
+        if matches!(self.spec.rank, Rank::Worker { .. }) {
+            // Its agent is still there if it was stopped before its checkpoint.
+            self.run.project.engine.pool.dismiss(|setup| setup.seat == self.spec.seat.name);
+        }
         let (outcome, error) = match ended {
             Ok(()) => (Outcome::Finished, None),
             Err(Halt::Cancelled) => (Outcome::Cancelled, None),
@@ -144,13 +157,28 @@ impl Turn<'_> {
         self.run.journal.emit(Some((&self.spec.id, &self.spec.seat.choice.agent)), event);
     }
 
-    async fn perform(&self, tally: &mut Tally) -> Result<(), Halt> {
+    async fn set_up(&self) -> Result<Setup, Failure> {
         let Run { project, record, options, approve, .. } = self.run;
+        let TurnSpec { role, seat, rank, .. } = &self.spec;
+        let options = rank.options(options.options.as_ref());
+        let mut setup = project.set_up(Some(&record.thread_id), seat, access(*role, *approve), Some(&options)).await?;
+        if matches!(rank, Rank::Manager { .. }) {
+            crew::bypass_proxy(&mut setup.config);
+        }
+        Ok(setup)
+    }
+
+    async fn perform(&self, tally: &mut Tally) -> Result<(), Halt> {
+        let Run { project, options, .. } = self.run;
         let TurnSpec { role, seat, .. } = &self.spec;
-        let setup =
-            project.set_up(Some(&record.thread_id), seat, access(*role, *approve), options.options.as_ref()).await;
+        let setup = self.set_up().await;
         self.announce(setup.as_ref().map_or(&seat.choice.model, |setup| &setup.config.options.model).clone());
         let mut setup = setup?;
+        let (_place, has_waited) = self.take_place().await?;
+        if has_waited {
+            // The toggles and the folder's trust may have changed meanwhile.
+            setup = self.set_up().await?;
+        }
         if options.session_id.is_some() {
             setup.config.resume.clone_from(&options.session_id);
         }
@@ -213,8 +241,9 @@ impl Turn<'_> {
             let (thread, seen_seq) = (Some(self.run.record.thread_id.clone()), self.run.record.first_seq);
             let mut next = Setup { thread, seen_seq, ..setup.clone() };
             next.config.resume = Some(id);
-            // An agent counts its spend limit for as long as its process lives.
-            if !self.run.project.stop.is_cancelled() && setup.config.options.max_budget_usd.is_none() {
+            // A manager's server closes with the run, a job has one turn, and a spend limit counts for a process's life.
+            let is_reusable = matches!(self.spec.rank, Rank::Alone) && setup.config.options.max_budget_usd.is_none();
+            if is_reusable && !self.run.project.stop.is_cancelled() {
                 engine.pool.keep(next, session);
                 return ended;
             }

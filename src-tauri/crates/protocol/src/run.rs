@@ -1,6 +1,7 @@
 use std::fmt;
 use std::iter::Sum;
 use std::ops::AddAssign;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -44,6 +45,19 @@ impl fmt::Display for AgentChoice {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.agent)?;
         self.model.iter().try_for_each(|model| write!(formatter, ":{model}"))
+    }
+}
+
+impl FromStr for AgentChoice {
+    type Err = &'static str;
+
+    /// A model's name may hold colons too.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (agent, model) = text.split_once(':').map_or((text, None), |(agent, model)| (agent, Some(model.trim())));
+        if agent.trim().is_empty() || model == Some("") {
+            return Err("write an agent, or an agent and a model, such as claude:opus");
+        }
+        Ok(Self { agent: agent.trim().to_lowercase(), model: model.map(String::from) })
     }
 }
 

@@ -3,6 +3,7 @@
 use tercet_protocol::ToolKind;
 
 use super::wire::ToolCall;
+use crate::{SessionConfig, delegation};
 
 #[derive(Clone, Copy)]
 pub struct Quirks {
@@ -19,6 +20,8 @@ pub struct Quirks {
     pub authenticate: Option<&'static str>,
     /// Given the ids of all models, the prefix of those that are served with no account, and so must not be used.
     pub anonymous_models: fn(&[&str]) -> Option<&'static str>,
+    /// The kind of folder that this is, if the agent starts no MCP server in it.
+    pub shuns_mcp: fn(&SessionConfig) -> Option<&'static str>,
 }
 
 impl Quirks {
@@ -30,6 +33,7 @@ impl Quirks {
         asks_early: false,
         authenticate: None,
         anonymous_models: |_| None,
+        shuns_mcp: |_| None,
     };
 }
 
@@ -73,6 +77,7 @@ fn by_kind(call: &ToolCall, known: Option<&Identity>) -> Identity {
         (ToolKind::Other, None) if title.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("mcp")) => {
             Identity::new(title, ToolKind::Mcp)
         }
+        (ToolKind::Other, None) if delegation::names_tool(title) => Identity::new(title, ToolKind::Mcp),
         (ToolKind::Other, None) => Identity::new("other", ToolKind::Other),
         (kind, _) => Identity::new(call.kind.as_deref().unwrap_or_default(), kind),
     }

@@ -10,6 +10,7 @@ use super::handshake::UserConfig;
 use super::rules::{ROOT_MARKER, RulesRoot};
 use super::tools::{PATCH_TOOL, SHELL_TOOL, mcp_tool_name};
 use crate::adapter::Purpose;
+use crate::delegation::{CALL_LIMIT, MARKER, SERVER};
 use crate::{Access, SessionConfig};
 
 const READ_ONLY_PROFILE: &str = "tercet_read_only";
@@ -193,12 +194,22 @@ impl Setup {
         let mut servers = approvals_restored(&user.mcp_servers);
         let added = self.config.options.mcp_servers.iter().flatten();
         for (name, server) in added.clone() {
-            let fields = match server {
+            let mut fields = match server {
                 McpServer::Stdio { command, args, env } => {
                     vec![("command", json!(command)), ("args", json!(args)), ("env", json!(env))]
                 }
                 McpServer::Http { url, headers } => vec![("url", json!(url)), ("http_headers", json!(headers))],
             };
+            let mut name = name.as_str();
+            if name == SERVER {
+                let patience = ("tool_timeout_sec", CALL_LIMIT.as_secs().into());
+                fields.extend([patience, ("required", true.into()), ("supports_parallel_tool_calls", true.into())]);
+                // Codex would blend the two, and the user's is most likely `tercet mcp`.
+                if user.mcp_servers.contains_key(name) {
+                    servers[name]["enabled"] = false.into();
+                    name = "tercet_run";
+                }
+            }
             fields.into_iter().for_each(|(key, value)| servers[name][key] = value);
         }
         for name in user.mcp_servers.keys().chain(added.map(|(name, _)| name)) {
@@ -206,6 +217,11 @@ impl Setup {
             let server = &mut servers[name];
             if saved["default_tools_approval_mode"] != "prompt" {
                 server["default_tools_approval_mode"] = ASK_FOR_WRITES.into();
+            }
+            // Codex hands its servers few of its own variables.
+            let is_program = !server["command"].is_null() || !saved["command"].is_null();
+            if is_program && self.config.environment.get(MARKER).is_some() {
+                server["env"][MARKER] = "1".into();
             }
             let prefix = mcp_tool_name(name, "");
             if self.is_denied(&prefix) {

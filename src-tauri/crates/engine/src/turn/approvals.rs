@@ -1,8 +1,9 @@
 //! Answers an agent's requests by the policy, or puts them to the user as cards.
 
-use tercet_agents::{Access, Reply, RequestId};
-use tercet_protocol::{Decision, Event, Permission, Question};
+use tercet_agents::{Access, Reply, RequestId, delegation};
+use tercet_protocol::{Decision, Event, Permission, Question, ToolKind};
 
+use super::crew::Rank;
 use super::exchange::Exchange;
 use crate::inbox::Response;
 use crate::policy::Ruling;
@@ -28,7 +29,7 @@ pub(super) struct Denial {
 }
 
 /// The action in a few words.
-fn describe(permission: &Permission) -> String {
+pub(crate) fn describe(permission: &Permission) -> String {
     let action = &permission.action;
     let path = action.paths.first().map(|path| format!("{} {}", permission.tool_name, path.display()));
     let title = Some(action.title.clone()).filter(|title| !title.is_empty());
@@ -39,6 +40,10 @@ impl Exchange<'_> {
     pub fn consider(&mut self, request: RequestId, permission: Permission) {
         if self.halt.is_some() {
             return self.session.reply(request, Reply::Deny("The user stopped this turn.".into()));
+        }
+        let delegates = permission.action.kind == ToolKind::Mcp && delegation::names_tool(&permission.tool_name);
+        if delegates && matches!(self.turn.spec.rank, Rank::Manager { .. }) {
+            return self.allow(request, &permission);
         }
         let (grant, caution) = match self.policy.rule(&permission) {
             Ruling::Allow => return self.allow(request, &permission),

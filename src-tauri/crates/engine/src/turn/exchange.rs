@@ -107,7 +107,9 @@ impl<'a> Exchange<'a> {
                     last_heard = Instant::now();
                 }
                 _ = ticks.tick(), if going && self.cards.is_empty() => {
-                    if let Some(idle) = Deadline::idle(last_heard, options).filter(|idle| idle.at <= Instant::now()) {
+                    if turn.spec.rank.awaits_jobs() {
+                        last_heard = Instant::now();
+                    } else if let Some(idle) = Deadline::idle(last_heard, options).filter(|idle| idle.at <= Instant::now()) {
                         self.interrupt(Deadline::reached(Some(idle)).await);
                     } else if last_heard.elapsed() >= SILENCE_NOTICE && noticed.replace(last_heard) != Some(last_heard) {
                         turn.emit(Event::info("The agent has been silent for two minutes. It may still be working."));

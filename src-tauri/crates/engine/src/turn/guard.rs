@@ -7,6 +7,7 @@ use std::time::Duration;
 use tercet_protocol::{AttemptId, ChangeSummary, Event, Failure, FailureCode};
 use tokio_util::sync::CancellationToken;
 
+use super::crew::{Crew, Rank};
 use super::{Halt, Turn};
 use crate::changes::{Explained, TurnRef, Watch, Worktree, WriteLock, WritingGuard};
 use crate::{Project, blocking};
@@ -20,19 +21,31 @@ pub(super) enum Guard {
     /// The copy is the safeguard, so only its diff is taken.
     Copy(AttemptId),
     Watching(Watch),
+    Managing(Arc<Crew>),
+    /// A reading job, which its manager's watch covers.
+    Covered,
 }
 
 impl Guard {
     pub async fn raise(turn: &Turn<'_>) -> Result<Self, Halt> {
-        let (project, copy) = (&turn.run.project, turn.spec.seat.copy.as_ref());
-        match (turn.spec.role.writes(), copy) {
-            (true, None) => checkpoint(turn).await.map(Self::Writing),
-            (true, Some(copy)) => Ok(Self::Copy(copy.attempt.clone())),
-            (false, _) => {
-                let folder = copy.map_or(&project.folder, |copy| &copy.folder).clone();
-                let home = project.engine.home.clone();
-                Ok(Self::Watching(blocking(move || Watch::start(&folder, &home)).await))
+        match (turn.spec.role.writes(), &turn.spec.seat.copy, &turn.spec.rank) {
+            (true, Some(copy), _) => Ok(Self::Copy(copy.attempt.clone())),
+            (true, None, rank) => {
+                if let Rank::Worker { crew, .. } = rank {
+                    crew.rest_watch().await;
+                }
+                let guard = checkpoint(turn).await;
+                if guard.is_err() {
+                    resume_watch(turn).await;
+                }
+                guard.map(Self::Writing)
             }
+            (false, _, Rank::Alone) => Ok(Self::Watching(watch(turn).await)),
+            (false, _, Rank::Manager { crew, .. }) => {
+                resume_watch(turn).await;
+                Ok(Self::Managing(crew.clone()))
+            }
+            (false, _, Rank::Worker { .. }) => Ok(Self::Covered),
         }
     }
 
@@ -40,16 +53,32 @@ impl Guard {
         let project = &turn.run.project;
         let summary = match self {
             Self::Writing(guard) => {
-                project.with_worktree(move |worktree| worktree.finish_turn(guard, explained)).await?
+                let summary = project.with_worktree(move |worktree| worktree.finish_turn(guard, explained)).await;
+                resume_watch(turn).await;
+                summary?
             }
             Self::Copy(id) => project.with_worktree(move |worktree| worktree.capture_attempt(&id)).await?,
-            Self::Watching(watch) => match blocking(move || watch.finish()).await {
-                nothing if nothing == ChangeSummary::default() => return Ok(()),
-                summary => summary,
-            },
+            Self::Watching(watch) => blocking(move || watch.finish()).await,
+            Self::Managing(crew) => crew.dismiss().await,
+            Self::Covered => ChangeSummary::default(),
         };
-        turn.emit(Event::Changes { summary });
+        if turn.spec.role.writes() || summary != ChangeSummary::default() {
+            turn.emit(Event::Changes { summary });
+        }
         Ok(())
+    }
+}
+
+async fn watch(turn: &Turn<'_>) -> Watch {
+    let project = &turn.run.project;
+    let folder = turn.spec.seat.copy.as_ref().map_or(&project.folder, |copy| &copy.folder).clone();
+    let home = project.engine.home.clone();
+    blocking(move || Watch::start(&folder, &home)).await
+}
+
+async fn resume_watch(turn: &Turn<'_>) {
+    if let Rank::Manager { crew, .. } | Rank::Worker { crew, .. } = &turn.spec.rank {
+        crew.resume_watch(watch(turn).await).await;
     }
 }
 

@@ -1,7 +1,11 @@
 //! What a mode asks of a turn, and what it gets back.
 
-use tercet_protocol::{Failure, FailureCode, Outcome, Role, TurnId, Usage};
+use std::sync::Arc;
 
+use tercet_protocol::{Failure, FailureCode, McpServer, Outcome, Role, TurnId, Usage};
+use tokio_util::sync::CancellationToken;
+
+use super::crew::{Crew, Rank};
 use crate::new_id;
 use crate::setup::Seat;
 
@@ -13,8 +17,7 @@ pub(crate) struct TurnSpec {
     pub(super) prompt: String,
     pub(super) context: Context,
     pub(super) expected: Option<Check>,
-    /// For a delegated job, the manager's turn and the task that it gave.
-    pub(super) job: Option<(TurnId, String)>,
+    pub(super) rank: Rank,
 }
 
 /// Says what is wrong with a reply, if anything.
@@ -31,7 +34,7 @@ pub(super) enum Context {
 impl TurnSpec {
     /// A turn that answers the user, in the light of the whole thread.
     pub fn conversing(role: Role, group: u32, seat: Seat, prompt: String) -> Self {
-        Self { id: new_id(), role, group, seat, prompt, context: Context::Thread, expected: None, job: None }
+        Self { id: new_id(), role, group, seat, prompt, context: Context::Thread, expected: None, rank: Rank::Alone }
     }
 
     /// A turn that knows only what Tercet tells it. A new session hears `briefing` first.
@@ -42,6 +45,16 @@ impl TurnSpec {
     /// A reply that fails `check` gets one request to repair it, and then the turn fails.
     pub fn expecting(self, check: impl Fn(&str) -> Result<(), String> + Send + Sync + 'static) -> Self {
         Self { expected: Some(Box::new(check)), ..self }
+    }
+
+    /// The turn may call `server`, whose jobs belong to `crew` and end with the turn.
+    pub fn managing(self, crew: Arc<Crew>, server: McpServer) -> Self {
+        Self { id: crew.manager.clone(), rank: Rank::Manager { crew, server }, ..self }
+    }
+
+    /// The turn is a job, nested under the crew's manager.
+    pub fn working_for(self, crew: Arc<Crew>, task: String, stop: CancellationToken) -> Self {
+        Self { rank: Rank::Worker { crew, task, stop }, ..self }
     }
 }
 

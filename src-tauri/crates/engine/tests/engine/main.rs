@@ -1,6 +1,7 @@
 //! The engine as a library, on the real CLIs. The command line's tests cover approvals, limits and crashes.
 #![cfg(target_os = "linux")]
 
+mod delegate;
 mod review;
 mod rig;
 mod threads;

@@ -5,6 +5,7 @@ use tercet_protocol::{Failure, OptionName};
 use super::strings;
 use crate::Profile;
 use crate::acp::{Quirks, Row, Setup};
+use crate::delegation::USUAL_CALL_LIMIT;
 
 pub(in crate::acp) fn row() -> Row {
     use OptionName::*;
@@ -19,6 +20,7 @@ pub(in crate::acp) fn row() -> Row {
         min_version: Some("1.5.0".into()),
         project_config: strings(&[".agents", ".gemini"]),
         options: vec![Model, Effort, McpServers, AllowedTools],
+        mcp_call_limit: Some(USUAL_CALL_LIMIT),
         ..Profile::default()
     };
     Row { profile, recipe: Box::new(recipe), flags: &[], quirks: Quirks::NONE }

@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 use tercet_protocol::{Failure, FailureCode, McpServer, OptionName, ToolKind};
 
 use super::strings;
-use crate::Profile;
 use crate::acp::quirks::{Counting, Identity, Prose};
 use crate::acp::wire::ToolCall;
 use crate::acp::{Quirks, Row, Setup};
 use crate::flags::{Flag, switch, valued};
+use crate::{Profile, delegation};
 
 const FLAGS: &[Flag] = &[
     valued("--auto-tier"),
@@ -100,6 +100,9 @@ fn pass_mcp_servers(setup: &mut Setup) -> Result<(), Failure> {
             let mut entry = json!(server);
             entry["type"] = json!(if matches!(server, McpServer::Http { .. }) { "http" } else { "local" });
             entry["tools"] = json!(["*"]);
+            if name == delegation::SERVER {
+                entry["timeout"] = json!(delegation::CALL_LIMIT.as_millis());
+            }
             (name, entry)
         };
         let servers: Value = servers.into_iter().map(entry).collect();

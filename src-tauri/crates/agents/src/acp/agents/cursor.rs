@@ -5,6 +5,7 @@ use tercet_protocol::{Failure, OptionName};
 use super::strings;
 use crate::Profile;
 use crate::acp::{Quirks, Row, Setup};
+use crate::delegation::USUAL_CALL_LIMIT;
 use crate::flags::{Flag, switch, valued};
 
 const FLAGS: &[Flag] = &[switch("--disable-auto-update"), valued("--model")];
@@ -22,6 +23,7 @@ pub(in crate::acp) fn row() -> Row {
         // It also runs Claude Code's hooks, and loads `.envrc`.
         project_config: strings(&[".cursor", ".claude/settings.json", ".claude/settings.local.json", ".envrc"]),
         options: vec![OptionName::Model, OptionName::McpServers, OptionName::AllowedTools],
+        mcp_call_limit: Some(USUAL_CALL_LIMIT),
         ..Profile::default()
     };
     // Signed out, `authenticate` waits for a browser, so it comes after a session has opened.

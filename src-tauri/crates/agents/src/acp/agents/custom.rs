@@ -7,6 +7,7 @@ use tercet_protocol::{CustomAgent, OptionName};
 
 use crate::Profile;
 use crate::acp::{Quirks, Row, Setup};
+use crate::delegation::USUAL_CALL_LIMIT;
 
 /// Where programs keep their state by custom, under their own name.
 const STATE_FOLDERS: [(&str, &str); 4] = [
@@ -30,6 +31,7 @@ pub(in crate::acp) fn row(agent: &CustomAgent) -> Row {
         sign_in_hint: agent.command.clone(),
         project_config: vec![dot_folder.clone()],
         options: vec![Model, Effort, McpServers, AllowedTools],
+        mcp_call_limit: Some(USUAL_CALL_LIMIT),
         ..Profile::default()
     };
     let agent = agent.clone();

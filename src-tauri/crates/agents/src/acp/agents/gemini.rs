@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -13,7 +14,7 @@ use crate::acp::quirks::{Counting, Identity, Prose};
 use crate::acp::wire::ToolCall;
 use crate::acp::{Quirks, Row, Setup};
 use crate::flags::{Flag, valued};
-use crate::{Profile, instructions};
+use crate::{Profile, SessionConfig, instructions};
 
 const FLAGS: &[Flag] = &[valued("--allowed-mcp-server-names"), valued("--extensions"), valued("--model")];
 
@@ -45,10 +46,11 @@ pub(in crate::acp) fn row() -> Row {
         project_config: strings(&[".gemini"]),
         options: vec![Model, McpServers, AllowedTools, DeniedTools, ExtraDirs],
         holds_itself: true,
+        mcp_call_limit: Some(Duration::from_secs(600)),
         ..Profile::default()
     };
     let counting = Counting::TurnWithoutThoughts;
-    let quirks = Quirks { identify, prose, counting, command_in_title: true, ..Quirks::NONE };
+    let quirks = Quirks { identify, prose, counting, command_in_title: true, shuns_mcp: distrusts, ..Quirks::NONE };
     Row { profile, recipe: Box::new(recipe), flags: FLAGS, quirks }
 }
 
@@ -94,30 +96,30 @@ fn recipe(setup: &mut Setup) -> Result<(), Failure> {
     note_credential(setup, settings.security.auth.selected_type.as_deref());
 
     let folder = &setup.config.folder;
-    let trusted = setup.config.trusted && (folder.join(".gemini").exists() || !has_dot_env(setup));
-    setup.environment.set("GEMINI_CLI_TRUST_WORKSPACE", trusted.to_string());
-    if trusted {
+    let distrusted = distrusts(setup.config);
+    setup.environment.set("GEMINI_CLI_TRUST_WORKSPACE", distrusted.is_none().to_string());
+    let Some(distrusted) = distrusted else {
         let project: Settings = setup.read_settings(&folder.join(".gemini/settings.json"))?;
         settings.mcp_servers.extend(project.mcp_servers);
         return make_servers_ask(setup, settings.mcp_servers);
-    }
+    };
     setup.wishes.instructions.extend(instructions::read(folder, &["GEMINI.md", "AGENTS.md"]));
     if !std::mem::take(&mut setup.wishes.mcp_servers).is_empty() {
-        let cure = if setup.config.trusted {
-            "that has a .env file, until you trust a .gemini folder in it"
-        } else {
-            "that is not trusted"
-        };
-        setup.wishes.notices.push(format!("Gemini CLI starts no MCP servers in a folder {cure}."));
+        setup.wishes.notices.push(format!("Gemini CLI starts no MCP servers in {distrusted}."));
     }
     Ok(())
 }
 
 /// A trusted start loads every variable in the nearest `.env`, and some of those run code. A folder with no `.gemini`
 /// counts as trusted without the user having been asked, so that is not enough.
-fn has_dot_env(setup: &Setup) -> bool {
-    let home = setup.home();
-    setup.config.folder.ancestors().take_while(|&folder| folder != home).any(|folder| folder.join(".env").is_file())
+fn distrusts(config: &SessionConfig) -> Option<&'static str> {
+    if !config.trusted {
+        return Some("a folder that is not trusted");
+    }
+    let home = config.environment.home();
+    let mut folders = config.folder.ancestors().take_while(|&folder| Some(folder) != home.as_deref());
+    (!config.folder.join(".gemini").exists() && folders.any(|folder| folder.join(".env").is_file()))
+        .then_some("a folder that has a .env file, until you trust a .gemini folder in it")
 }
 
 fn policy(read_only: bool, denied: &[String]) -> String {
@@ -217,7 +219,7 @@ fn prose(chunk: &str) -> Option<Prose<'_>> {
 mod tests {
     use super::*;
     use crate::adapter::Purpose;
-    use crate::{Access, Environment, SessionConfig};
+    use crate::{Access, Environment};
 
     #[test]
     fn a_system_policy_that_allows_a_tool_rules_out_ask() {
