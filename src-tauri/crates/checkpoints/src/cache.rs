@@ -8,6 +8,7 @@ use crate::{Blob, Entry, Hash, RelPath, Result, Store};
 
 pub(crate) struct Cache<'a> {
     store: &'a Store,
+    root: &'a str,
     rows: HashMap<RelPath, Row>,
 }
 
@@ -20,14 +21,14 @@ struct Row {
 }
 
 impl<'a> Cache<'a> {
-    pub fn load(store: &'a Store) -> Result<Self> {
+    pub fn load(store: &'a Store, root: &'a str) -> Result<Self> {
         let db = store.db();
-        let mut select = db.prepare("SELECT path, hash, listing, stamps FROM folders")?;
-        let rows = select.query_map([], |row| {
+        let mut select = db.prepare("SELECT path, hash, listing, stamps FROM folders WHERE root = ?")?;
+        let rows = select.query_map([root], |row| {
             let cached = Row { hash: Hash(row.get(1)?), listing: row.get(2)?, stamps: row.get(3)?, seen: false.into() };
             Ok((RelPath::from_bytes(row.get_ref(0)?.as_blob()?), cached))
         })?;
-        Ok(Self { store, rows: rows.collect::<Result<_, _>>()? })
+        Ok(Self { store, root, rows: rows.collect::<Result<_, _>>()? })
     }
 
     /// A folder's children as they were, in the order of their names.
@@ -45,16 +46,24 @@ impl<'a> Cache<'a> {
             }
         }
         let blob = self.store.put(listing)?;
-        let upsert = "INSERT INTO folders (path, hash, listing, stamps) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+        let upsert =
+            "INSERT INTO folders (root, path, hash, listing, stamps) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
             SET hash = excluded.hash, listing = excluded.listing, stamps = excluded.stamps";
-        self.store.db().prepare_cached(upsert)?.execute((folder.as_bytes(), blob.hash.0, listing, stamps))?;
+        self.store.db().prepare_cached(upsert)?.execute((
+            self.root,
+            folder.as_bytes(),
+            blob.hash.0,
+            listing,
+            stamps,
+        ))?;
         Ok(blob)
     }
 
     /// Drops the rows of folders that are gone: a sweep keeps only the contents of the latest snapshot for the cache.
     pub fn finish(self) -> Result<()> {
         for (folder, _) in self.rows.iter().filter(|(_, row)| !row.seen.load(Ordering::Relaxed)) {
-            self.store.db().prepare_cached("DELETE FROM folders WHERE path = ?")?.execute([folder.as_bytes()])?;
+            let delete = "DELETE FROM folders WHERE root = ? AND path = ?";
+            self.store.db().prepare_cached(delete)?.execute((self.root, folder.as_bytes()))?;
         }
         Ok(())
     }

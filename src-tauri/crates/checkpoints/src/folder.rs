@@ -17,6 +17,8 @@ const MAX_DEPTH: usize = 128;
 #[derive(Debug, Clone)]
 pub struct Folder {
     pub root: PathBuf,
+    /// Tells its stat cache from those of other folders in the same store. Empty for the project itself.
+    pub name: String,
     /// The user's own ignore file, git's `core.excludesFile`.
     pub user_rules: Option<PathBuf>,
     /// Never looked at: the place of the store itself, should it lie inside.
@@ -81,6 +83,14 @@ impl Place {
         }
     }
 
+    /// For a folder that has a `.git`: below it, its own index says what is tracked.
+    pub fn in_repository(self, folder: &RelPath, root: &Path) -> Self {
+        match Repository::at(&folder.under(root)).filter(|_| !folder.is_root()) {
+            Some(nested) => Self { tracked: (folder.as_bytes().len() + 1, lazily(move || nested.tracked())), ..self },
+            None => self,
+        }
+    }
+
     /// Whether a folder is left out, given the place that `descend` gave for it.
     pub fn prunes(&self, folder: &RelPath, inside: &Self) -> bool {
         inside.ignored && !self.tracks(folder)
@@ -95,7 +105,7 @@ impl Folder {
     pub fn new(root: &Path, private: &Path) -> Self {
         let private = dunce::canonicalize(private).unwrap_or(private.into());
         let private = private.strip_prefix(root).ok().and_then(RelPath::from_path);
-        Self { root: root.into(), user_rules: None, private }
+        Self { root: root.into(), name: String::new(), user_rules: None, private }
     }
 
     /// The repository that the project belongs to. One that ignores the whole project, as a repository of dotfiles in
@@ -121,11 +131,8 @@ impl Folder {
             children.retain(|child| child.name != private.name());
         }
         let find = |name: &[u8]| children.binary_search_by(|child| child.name[..].cmp(name)).ok();
-        if !path.is_root()
-            && find(b".git").is_some()
-            && let Some(nested) = Repository::at(&absolute)
-        {
-            place.tracked = (path.as_bytes().len() + 1, lazily(move || nested.tracked()));
+        if find(b".git").is_some() {
+            place = place.in_repository(path, &self.root);
         }
         let rules = find(IGNORE_FILE).filter(|&at| children[at].stat.kind == Kind::File);
         let text = rules.and_then(|_| read_regular(&absolute.join(".gitignore")));
@@ -199,7 +206,7 @@ impl Folder {
     }
 }
 
-fn list(folder: &Path) -> io::Result<Vec<Child>> {
+pub(crate) fn list(folder: &Path) -> io::Result<Vec<Child>> {
     let mut children = Vec::new();
     for child in fs::read_dir(folder)? {
         let child = child?;

@@ -8,6 +8,7 @@
 mod blob;
 mod cache;
 mod contents;
+mod copy;
 mod diff;
 mod entry;
 mod error;
@@ -25,6 +26,7 @@ mod watch;
 
 pub use blob::{Blob, Hash};
 pub use contents::Contents;
+pub use copy::{Copied, CopyOptions, disk_usage, remove_folder};
 pub use diff::{
     Comparison, MAX_TEXT_SIZE, PatchStyle, Span, Stats, Text, file_diff, pair_renames, with_endings_of, write_patch,
 };

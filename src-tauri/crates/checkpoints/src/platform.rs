@@ -17,6 +17,8 @@ pub struct Stat {
     pub mode: u16,
     pub size: u64,
     inode: u64,
+    /// It has another hard link.
+    pub(crate) is_shared: bool,
     /// Nanoseconds since the Unix epoch.
     pub modified: i64,
     /// Like `modified`, but on Unix no program can set it back.
@@ -78,6 +80,7 @@ mod imp {
             mode: (metadata.mode() & 0o7777) as u16,
             size: metadata.len(),
             inode: metadata.ino(),
+            is_shared: metadata.nlink() > 1,
             modified: time(metadata.mtime(), metadata.mtime_nsec()),
             changed: time(metadata.ctime(), metadata.ctime_nsec()),
         }
@@ -116,7 +119,15 @@ mod imp {
             _ if metadata.permissions().readonly() => 0o444,
             _ => 0o644,
         };
-        Stat { kind, mode, size: metadata.len(), inode: created as u64, modified, changed: modified.max(created) }
+        Stat {
+            kind,
+            mode,
+            size: metadata.len(),
+            inode: created as u64,
+            is_shared: false,
+            modified,
+            changed: modified.max(created),
+        }
     }
 
     pub fn path_from_bytes(bytes: &[u8]) -> std::path::PathBuf {

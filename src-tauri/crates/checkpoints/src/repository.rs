@@ -16,7 +16,7 @@ pub struct Repository {
     pub prefix: RelPath,
     pub git_dir: PathBuf,
     /// Differs from `git_dir` in a linked worktree.
-    common_dir: PathBuf,
+    pub common_dir: PathBuf,
 }
 
 impl Repository {

@@ -40,6 +40,7 @@ pub struct Totals {
 
 #[derive(Serialize, Deserialize)]
 struct Latest {
+    name: String,
     snapshot: Snapshot,
     /// Names the index file that `snapshot.tracked` came from.
     index: Option<Hash>,
@@ -47,6 +48,10 @@ struct Latest {
 
 impl Record for Latest {
     const KIND: &'static str = "latest snapshot";
+
+    fn key(&self) -> String {
+        self.name.clone()
+    }
 }
 
 impl Store {
@@ -56,7 +61,7 @@ impl Store {
         let repository = folder.repository();
         let index = repository.as_ref().and_then(|repository| Stat::of(&repository.git_dir.join("index")).ok());
         let index = index.filter(|stat| stat.changed < settled).map(|stat| Hash::of(&stat.stamp()));
-        let tracked = match self.get::<Latest>("")? {
+        let tracked = match self.get::<Latest>(&folder.name)? {
             Some(latest) if index.is_some() && latest.index == index => latest.snapshot.tracked,
             _ => self.put(&repository.as_ref().map(|repository| repository.tracked()).unwrap_or_default())?,
         };
@@ -66,7 +71,7 @@ impl Store {
             folder,
             options,
             settled,
-            cache: Cache::load(self)?,
+            cache: Cache::load(self, &folder.name)?,
             pruned_before: options.like.map(|like| like.coverage(self)).transpose()?.unwrap_or_default().pruned,
             pruned: Mutex::default(),
             files: 0.into(),
@@ -79,18 +84,24 @@ impl Store {
         scan.cache.finish()?;
         let coverage = self.put(&serde_json::to_vec(&Coverage { outer, pruned: scan.pruned.into_inner() })?)?;
         let snapshot = Snapshot { root, coverage, tracked };
-        self.save(&Latest { snapshot, index })?;
+        self.save(&Latest { name: folder.name.clone(), snapshot, index })?;
         Ok((snapshot, totals))
     }
 
-    pub fn latest_snapshot(&self) -> Result<Option<Snapshot>> {
-        Ok(self.get::<Latest>("")?.map(|latest| latest.snapshot))
+    /// Whether the project itself has a snapshot, and with it a stat cache.
+    pub fn has_snapshot(&self) -> Result<bool> {
+        Ok(self.get::<Latest>("")?.is_some())
     }
 
-    /// Lets the next sweep take the latest snapshot too.
-    pub fn forget_latest_snapshot(&self) -> Result<()> {
-        self.db().execute("DELETE FROM folders", [])?;
-        self.delete::<Latest>("")
+    /// One for each folder.
+    pub(crate) fn latest_snapshots(&self) -> Result<Vec<Snapshot>> {
+        Ok(self.all::<Latest>()?.into_iter().map(|latest| latest.snapshot).collect())
+    }
+
+    /// Lets the next sweep take the latest snapshot of the folder with this name.
+    pub fn forget_latest_snapshot(&self, name: &str) -> Result<()> {
+        self.db().execute("DELETE FROM folders WHERE root = ?", [name])?;
+        self.delete::<Latest>(name)
     }
 }
 

@@ -30,7 +30,7 @@ impl Snapshot {
         Ok(self.coverage(store)?.pruned)
     }
 
-    pub(crate) fn entry(&self, store: &Store, path: &RelPath) -> Result<Option<Entry>> {
+    pub fn entry(&self, store: &Store, path: &RelPath) -> Result<Option<Entry>> {
         let root = Entry { blob: self.root, ..Entry::folder(0) };
         path.names().try_fold(Some(root), |folder, name| child(store, folder, name))
     }
@@ -42,10 +42,14 @@ impl Snapshot {
         Ok(changes)
     }
 
+    pub(crate) fn root_place(&self, store: &Store) -> Result<Place> {
+        let tracked = store.read(self.tracked)?;
+        Ok(Place::new(&self.coverage(store)?.outer, || tracked))
+    }
+
     /// Git's ignore rules as they stood at this snapshot.
     pub fn ignore_rules<'a>(&self, store: &'a Store) -> Result<IgnoreRules<'a>> {
-        let tracked = store.read(self.tracked)?;
-        let place = Place::new(&self.coverage(store)?.outer, || tracked);
+        let place = self.root_place(store)?;
         let mut rules = IgnoreRules { store, folders: HashMap::new() };
         rules.add(RelPath::default(), Some(Entry { blob: self.root, ..Entry::folder(0) }), place)?;
         Ok(rules)
@@ -55,6 +59,12 @@ impl Snapshot {
 fn child(store: &Store, folder: Option<Entry>, name: &[u8]) -> Result<Option<Entry>> {
     let Some(folder) = folder.filter(Entry::is_folder) else { return Ok(None) };
     Ok(Entry::decode(&store.read(folder.blob)?).find(|(found, _)| *found == name).map(|(_, entry)| entry))
+}
+
+/// The text of a folder's `.gitignore`.
+pub(crate) fn rules_in(store: &Store, listing: &[u8]) -> Result<Option<String>> {
+    let file = Entry::decode(listing).find(|(name, entry)| *name == IGNORE_FILE && entry.kind == Kind::File);
+    file.map(|(_, file)| Ok(String::from_utf8_lossy(&store.read(file.blob)?).into_owned())).transpose()
 }
 
 fn compare(store: &Store, folder: &RelPath, sides: [Option<Blob>; 2], changes: &mut Vec<Change>) -> Result<()> {
@@ -102,9 +112,8 @@ impl IgnoreRules<'_> {
     }
 
     fn add(&mut self, path: RelPath, entry: Option<Entry>, place: Place) -> Result<()> {
-        let file = child(self.store, entry, IGNORE_FILE)?.filter(|file| file.kind == Kind::File);
-        let bytes = file.map(|file| self.store.read(file.blob)).transpose()?;
-        let place = place.with_rules(&path, bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()));
+        let listing = entry.filter(Entry::is_folder).map(|folder| self.store.read(folder.blob)).transpose()?;
+        let place = place.with_rules(&path, rules_in(self.store, &listing.unwrap_or_default())?);
         self.folders.insert(path, (entry, place));
         Ok(())
     }

@@ -2,6 +2,7 @@
 //!
 //! All of it is synchronous, and any number of threads and processes may use one project at once.
 
+mod attempts;
 mod commit;
 mod feedback;
 mod git;

@@ -20,8 +20,8 @@ const VERSION: u32 = 1;
 
 const SCHEMA: &str = "
     CREATE TABLE objects (id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, data BLOB NOT NULL);
-    CREATE TABLE folders (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, hash BLOB NOT NULL,
-        listing BLOB NOT NULL, stamps BLOB NOT NULL);
+    CREATE TABLE folders (id INTEGER PRIMARY KEY, root TEXT NOT NULL, path BLOB NOT NULL, hash BLOB NOT NULL,
+        listing BLOB NOT NULL, stamps BLOB NOT NULL, UNIQUE (root, path));
     CREATE TABLE records (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, key TEXT NOT NULL, owner TEXT NOT NULL,
         body TEXT NOT NULL, UNIQUE (kind, key));
     CREATE INDEX records_in_order ON records (kind, id);

@@ -11,11 +11,11 @@ pub struct Roots {
 }
 
 impl Store {
-    /// Deletes all contents but those of the latest snapshot, of `required`, and of as many of `optional`, from its
+    /// Deletes all contents but those of the latest snapshots, of `required`, and of as many of `optional`, from its
     /// start, as fit in `budget` bytes. Returns that number. Call it inside `write`.
     pub fn sweep(&self, required: &[Roots], optional: &[Roots], budget: u64) -> Result<usize> {
         let mut marks = Marks { store: self, unmarked: self.sizes()?, folders: HashSet::new(), bytes: 0, last: vec![] };
-        marks.roots(&Roots { snapshots: self.latest_snapshot()?.into_iter().collect(), entries: vec![] })?;
+        marks.roots(&Roots { snapshots: self.latest_snapshots()?, entries: vec![] })?;
         required.iter().try_for_each(|roots| marks.roots(roots))?;
         let mut kept = 0;
         for roots in optional {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use tercet_checkpoints::{Record, RelPath, Store};
 use tercet_protocol::{Failure, LineComment};
 
+use super::attempts::Work;
 use super::records::{Comment, Operation, Outcome, QuotedHunk};
 use super::{Result, Worktree};
 use crate::prompts::fenced;
@@ -119,8 +120,12 @@ fn notes(operations: &[Operation]) -> [Vec<String>; 2] {
 }
 
 fn remarks(store: &Store, thread_id: &str, comments: &[Comment]) -> Result<Vec<String>> {
-    let outcomes = if comments.is_empty() { Vec::new() } else { store.owned_by::<Outcome>(thread_id)? };
-    let ignored: Vec<_> = outcomes.iter().flat_map(|outcome| &outcome.items).filter(|item| item.ignored).collect();
+    let mut ignored = Vec::new();
+    if !comments.is_empty() {
+        ignored.extend(store.owned_by::<Outcome>(thread_id)?.into_iter().flat_map(|outcome| outcome.items));
+        ignored.extend(store.owned_by::<Work>(thread_id)?.into_iter().flat_map(|work| work.items));
+        ignored.retain(|item| item.ignored);
+    }
     let remark = |Comment { comment, .. }: &Comment| {
         let LineComment { path, first_line: first, last_line: last, quote, text, .. } = comment;
         let lines = if last > first { format!("lines {first} to {last}") } else { format!("line {first}") };

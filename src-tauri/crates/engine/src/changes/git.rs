@@ -3,6 +3,7 @@
 
 mod objects;
 mod scopes;
+mod twin;
 
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
@@ -10,7 +11,7 @@ use std::io::{self, Read, Seek, Write};
 use std::process::{Command, Stdio};
 
 pub(super) use objects::{Stored, Tree, Version};
-use tercet_checkpoints::{RelPath, Repository, path_from_bytes};
+use tercet_checkpoints::{Folder, RelPath, Repository, path_from_bytes};
 use tercet_protocol::{Failure, FailureCode};
 
 use super::{Result, Worktree};
@@ -34,7 +35,12 @@ pub(super) struct Git<'a> {
 
 impl<'a> Git<'a> {
     pub fn open(worktree: &'a Worktree) -> Result<Self> {
-        let repository = worktree.folder.repository().ok_or_else(|| {
+        Self::at(worktree, &worktree.folder)
+    }
+
+    /// For a repository inside the project, or in a copy of it.
+    pub fn at(worktree: &'a Worktree, folder: &Folder) -> Result<Self> {
+        let repository = folder.repository().ok_or_else(|| {
             let hint = "Choose a turn or name some paths instead, or run `git init` there.";
             Failure::new(FailureCode::Git, "This folder is not in a git repository.", hint)
         })?;

@@ -28,13 +28,13 @@ pub(super) struct Intent<'a> {
 }
 
 impl<'a> Intent<'a> {
-    fn new(contents: Contents<'a>, operation: Operation) -> Self {
+    pub fn new(contents: Contents<'a>, operation: Operation) -> Self {
         let (changes, may_be_yours, held, unrestorable) = Default::default();
         Self { contents, changes, may_be_yours, held, unrestorable, operation, redoes: None }
     }
 
     /// `change` is the item's own, or a part of it.
-    fn add(&mut self, item: &Item, change: &Change) {
+    pub fn add(&mut self, item: &Item, change: &Change) {
         self.operation.ignored.extend(item.paths().filter(|_| item.ignored).cloned());
         self.may_be_yours.extend(item.paths().filter(|_| item.may_be_yours).cloned());
         if !change.is_captured() {
@@ -72,7 +72,7 @@ impl Worktree {
                 "Use Redo to put it back.",
             ));
         }
-        let view = self.view(store, scope)?.readable()?;
+        let view = self.view(store, scope)?.readable()?.decidable()?;
         let chosen = path.map(|path| view.find(path).cloned().ok_or_else(|| gone(path))).transpose()?;
         // Putting back any part of a turn is enough for it to be no longer undone.
         let flipped = view.turns.iter().filter(|turn| turn.files > 0 && turn.undone == restores);

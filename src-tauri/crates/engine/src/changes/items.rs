@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use tercet_checkpoints::{Change, Contents, PatchStyle, RelPath, Stats, pair_renames, write_patch};
@@ -69,6 +69,16 @@ pub(super) fn with_renames(contents: &Contents, items: Vec<Item>) -> Result<Vec<
     }
     all.sort_by(|left, right| left.change.path.cmp(&right.change.path));
     Ok(all)
+}
+
+/// Works out only those stats that `earlier` does not have already.
+pub(super) fn with_stats(contents: &Contents, mut items: Vec<Item>, earlier: &[Item]) -> Result<Vec<Item>> {
+    let earlier: HashMap<_, _> = earlier.iter().map(|item| (&item.change.path, item)).collect();
+    for item in &mut items {
+        let same = earlier.get(&item.change.path).filter(|earlier| earlier.change == item.change);
+        item.stats = Some(same.map_or(&*item, |same| same).stats(contents)?);
+    }
+    Ok(items)
 }
 
 /// Tells the changes worth a row from the folders that only came or went with the files in them.

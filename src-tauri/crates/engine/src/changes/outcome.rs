@@ -1,13 +1,13 @@
 //! Turns the difference between a turn's two checkpoints into what the user is told.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use tercet_checkpoints::{Change, Contents, Folder, Kind, MAX_FILE_SIZE, RelPath, Snapshot, Stat, Store};
 use tercet_protocol::Timestamp;
 
-use super::items::{Item, name_some, with_renames};
+use super::items::{Item, name_some, with_renames, with_stats};
 use super::records::{Opening, Outcome, Turn};
 use super::{Explained, Result};
 
@@ -42,13 +42,7 @@ pub(super) fn work_out(
     let moved_in = items.iter().filter(|item| item.moved_in).map(|item| item.change.path.clone());
     unrestorable.add_all("Moved in from a place that is not captured, so undo leaves it", moved_in);
 
-    let mut items = with_renames(&contents, items)?;
-    let earlier = turn.outcome(store)?.items;
-    let earlier: HashMap<_, _> = earlier.iter().map(|item| (&item.change.path, item)).collect();
-    for item in &mut items {
-        let same = earlier.get(&item.change.path).filter(|earlier| earlier.change == item.change);
-        item.stats = Some(same.map_or(&*item, |same| same).stats(&contents)?);
-    }
+    let mut items = with_stats(&contents, with_renames(&contents, items)?, &turn.outcome(store)?.items)?;
     if let Some(explained) = explained {
         let named = named_paths(&folder.root, explained);
         mark_unexplained(&folder.root, &mut items, &named, &explained.commands);

@@ -20,10 +20,7 @@ impl Worktree {
         self.recover()?;
         self.with_store(|store| {
             let open = store.newest::<Turn>()?.filter(|turn| turn.open.is_some());
-            if let Some(turn) = open.as_ref().filter(|turn| turn.reference.thread_id == thread_id) {
-                self.compare_turn(store, &turn.reference.turn_id, None)?;
-                self.sweep_if_due(store);
-            }
+            self.refresh(store, scope)?;
             std::thread::scope(|threads| {
                 let own_edits = threads.spawn(|| self.with_store(|store| self.count_own_edits(store, thread_id)).ok());
                 let view = self.view(store, scope)?;
@@ -65,10 +62,15 @@ impl Worktree {
 
     /// Counted from 1. A file that the scope did not change is read as it is now.
     pub fn lines(&self, scope: Option<&ChangeScope>, path: &str, first: u32, last: u32) -> Result<Vec<String>> {
-        let in_scope = |store: &Store| {
-            let Some(scope) = scope.filter(|scope| **scope != ChangeScope::Uncommitted) else { return Ok(None) };
-            let view = self.view(store, scope)?.readable()?;
-            Ok(view.find(path).map(|item| view.contents.bytes(item.change.after)).transpose()?)
+        let in_scope = |store: &Store| match scope {
+            None | Some(ChangeScope::Uncommitted) => Ok(None),
+            Some(ChangeScope::Attempt { attempt_id }) => {
+                self.read_in_attempt(store, attempt_id, path)?.ok_or_else(|| gone(path)).map(Some)
+            }
+            Some(scope) => {
+                let view = self.view(store, scope)?.readable()?;
+                Ok(view.find(path).map(|item| view.contents.bytes(item.change.after)).transpose()?)
+            }
         };
         let bytes = self.if_stored(in_scope)?.map_or_else(|| self.read_present(path), Ok)?;
         let text = Text::new(&bytes).ok_or_else(|| {
@@ -102,7 +104,7 @@ impl Worktree {
 
     pub fn keep(&self, scope: &ChangeScope, path: &str, hunk: Option<u32>, kept: bool) -> Result<()> {
         self.with_store(|store| {
-            let view = self.view(store, scope)?;
+            let view = self.view(store, scope)?.decidable()?;
             let item = view.find(path).ok_or_else(|| gone(path))?;
             let mut ids: BTreeSet<_> = view.hunk_states(item)?.into_keys().collect();
             if let Some(hunk) = hunk {
@@ -124,9 +126,7 @@ impl Worktree {
     pub fn patch(&self, scope: &ChangeScope) -> Result<Vec<u8>> {
         self.recover()?;
         self.with_store(|store| {
-            if let Some(turn) = store.newest::<Turn>()?.filter(|turn| turn.open.is_some()) {
-                self.compare_turn(store, &turn.reference.turn_id, None)?;
-            }
+            self.refresh(store, scope)?;
             let view = self.view(store, scope)?.readable()?;
             let (style, mut patch) = (PatchStyle::exact(self.folder.repository().as_ref()), Vec::new());
             for item in view.items.iter().filter(|item| !item.ignored) {

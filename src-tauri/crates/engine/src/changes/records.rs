@@ -147,6 +147,7 @@ pub(super) struct Ledger {
     /// Where git last said that the user's ignore file is, as text that keeps any bytes.
     pub user_rules: Option<RelPath>,
     pub last_order: u64,
+    pub last_attempt: u64,
     pub size_after_sweep: u64,
 }
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use tercet_checkpoints::{Change, Record, Roots, ScanOptions, Store};
 
+use super::attempts::Work;
 use super::records::{Ledger, Operation, Turn};
 use super::{Result, Worktree};
 
@@ -18,6 +19,7 @@ enum Holder {
 impl Worktree {
     pub fn forget_thread(&self, thread_id: &str) -> Result<()> {
         self.if_stored(|store| {
+            self.discard_empty_attempts(store, Some(thread_id))?;
             store.write(|| {
                 if store.delete_owned_by(thread_id)? == 0 {
                     return Ok(());
@@ -25,7 +27,7 @@ impl Worktree {
                 // The latest snapshot may hold files that only this thread ever saw.
                 let options = ScanOptions { budget: Some(self.budget()), ..Default::default() };
                 if store.newest::<Turn>()?.is_none() || store.snapshot(&self.covered(store)?, options).is_err() {
-                    store.forget_latest_snapshot()?;
+                    store.forget_latest_snapshot("")?;
                 }
                 self.sweep(store)
             })?;
@@ -36,6 +38,8 @@ impl Worktree {
     pub fn forget_all(&self) -> Result<()> {
         self.if_stored(|store| {
             let _lock = self.try_lock_or_fail("its checkpoints are being deleted")?;
+            self.discard_empty_attempts(store, None)?;
+            self.clean_up_copies(store);
             store.write(|| store.clear())?;
             Ok(store.erase_journal()?)
         })
@@ -43,6 +47,7 @@ impl Worktree {
 
     /// A failure here costs disk space and nothing else, so it fails no turn.
     pub(super) fn sweep_if_due(&self, store: &Store) {
+        self.clean_up_copies(store);
         let swept = Ledger::read(store).and_then(|ledger| {
             let (size, last) = (store.size()?, ledger.size_after_sweep);
             let is_due = size > self.budget().min(2 * last + GROWTH_BEFORE_SWEEP) && size != last;
@@ -72,7 +77,10 @@ impl Worktree {
         holders.sort_by_key(|&(order, ..)| Reverse(order));
         let is_required = |order| order >= latest || [latest_with_files, next_redo].contains(&Some(order));
         let (required, optional): (Vec<_>, Vec<_>) = holders.into_iter().partition(|&(order, ..)| is_required(order));
-        let required: Vec<_> = required.into_iter().map(|(_, roots, _)| roots).collect();
+        let mut required: Vec<_> = required.into_iter().map(|(_, roots, _)| roots).collect();
+        for Work { base, items, .. } in store.all()? {
+            required.push(Roots { snapshots: Vec::from_iter(base), ..roots_of(items.iter().map(|item| &item.change)) });
+        }
         let (roots, optional): (Vec<_>, Vec<_>) =
             optional.into_iter().map(|(_, roots, holder)| (roots, holder)).unzip();
 

@@ -52,6 +52,11 @@ impl Worktree {
                 let turn = &view.turns[0];
                 scope_patch(&view.contents, format!("{}'s turn", turn.reference.agent), !turn.undone, &view.items)
             }),
+            ReviewScope::Attempt { attempt_id } => self.with_store(|store| {
+                let label = format!("the attempt by {}", self.look_at_copy(store, attempt_id)?.attempt.choice);
+                let view = self.view(store, &ChangeScope::Attempt { attempt_id: attempt_id.clone() })?;
+                scope_patch(&view.contents, label, false, &view.items)
+            }),
             ReviewScope::Paths { paths } => {
                 let label = if let [only] = &paths[..] { only.clone() } else { count(paths.len(), "path") };
                 scope_patch(&contents, label, true, &self.whole_files(&contents, paths)?)
@@ -94,6 +99,9 @@ impl Worktree {
             }
             ReviewScope::Commit { commit } => in_commit(commit).or_else(|| in_commit(&format!("{commit}^"))),
             ReviewScope::Turn { turn_id } => self.if_stored(|store| in_turn(store, turn_id)).ok()?.or_else(present),
+            ReviewScope::Attempt { attempt_id } => {
+                self.if_stored(|store| self.read_in_attempt(store, attempt_id, path)).ok()?
+            }
             ReviewScope::Paths { .. } => present(),
         }?;
         Some(Text::new(&bytes).map_or(0, |text| text.lines.len() as u32))

@@ -36,7 +36,7 @@ impl Worktree {
                 let hint = "Open the project's own folder, or allow checkpoints of this one anyway.";
                 return Err(Failure::new(FailureCode::NeedsConsent, message, hint));
             }
-            if store.latest_snapshot()?.is_none() && self.covered(store)?.exceeds(self.budget()) {
+            if !store.has_snapshot()? && self.covered(store)?.exceeds(self.budget()) {
                 return Err(Error::OverBudget(self.budget()).into());
             }
             Ok(())
@@ -193,8 +193,8 @@ impl Worktree {
         self.if_stored(|store| Ok(store.all::<Turn>()?.into_iter().flat_map(|turn| turn.exposed).collect()))
     }
 
-    fn opening_snapshot(&self, store: &Store, stop: Option<&AtomicBool>) -> Result<(Snapshot, Totals)> {
-        let is_first = store.latest_snapshot()?.is_none();
+    pub(super) fn opening_snapshot(&self, store: &Store, stop: Option<&AtomicBool>) -> Result<(Snapshot, Totals)> {
+        let is_first = !store.has_snapshot()?;
         if is_first {
             self.locate_user_rules(store)?;
         }
@@ -216,7 +216,7 @@ impl Worktree {
     }
 
     /// Asking git takes a process, so the answer is kept for the checkpoints until the next turn.
-    fn locate_user_rules(&self, store: &Store) -> Result<()> {
+    pub(super) fn locate_user_rules(&self, store: &Store) -> Result<()> {
         let user_rules = git::user_ignore_file(self);
         Ledger::update(store, |ledger| ledger.user_rules = user_rules).map(drop)
     }

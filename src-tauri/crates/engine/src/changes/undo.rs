@@ -32,7 +32,7 @@ impl Worktree {
         })
     }
 
-    fn carry_out(&self, store: &Store, intent: &Intent, plan: &mut Plan, has_skips: bool) -> Result<()> {
+    pub(super) fn carry_out(&self, store: &Store, intent: &Intent, plan: &mut Plan, has_skips: bool) -> Result<()> {
         let mut operation = Operation { writes: plan.writes.clone(), settled: false, ..intent.operation.clone() };
         operation.redoable = !operation.restores;
         store.write(|| {
@@ -101,9 +101,10 @@ impl Worktree {
     }
 }
 
-/// An operation that did nothing is not kept, so that Redo never offers it.
+/// An operation that did nothing is not kept, so that Redo never offers it. Nor is one that nothing will ask about.
 fn save_settled(store: &Store, operation: Operation) -> Result<()> {
-    if operation.writes.is_empty() && operation.rewound.is_none() {
+    let is_spent = !operation.redoable && operation.untold.is_none() && operation.thread_id.is_empty();
+    if is_spent || (operation.writes.is_empty() && operation.rewound.is_none()) {
         return Ok(store.delete::<Operation>(&operation.order.to_string())?);
     }
     Ok(store.save(&Operation { settled: true, ..operation })?)
@@ -137,7 +138,7 @@ impl Operation {
 }
 
 impl Intent<'_> {
-    fn plan(&self, skip: &[String]) -> Result<Plan> {
+    pub fn plan(&self, skip: &[String]) -> Result<Plan> {
         let skip: HashSet<RelPath> = skip.iter().map(|path| path.as_str().into()).collect();
         let (moves, mut held) = (self.moves(), self.held.clone());
         loop {
@@ -170,7 +171,7 @@ impl Intent<'_> {
         self.changes.iter().filter_map(ends).collect()
     }
 
-    fn report(&self, plan: &Plan) -> (UndoPlan, Option<Rewound>) {
+    pub fn report(&self, plan: &Plan) -> (UndoPlan, Option<Rewound>) {
         let step = |path: &RelPath, effect, conflict| UndoStep {
             path: path.to_string(),
             effect,

@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use tercet_checkpoints::{Contents, Hash, RelPath, Store};
-use tercet_protocol::{ChangeScope, Failure, FailureCode, KeepState, ThreadId};
+use tercet_protocol::{AttemptState, ChangeScope, Failure, FailureCode, KeepState, ThreadId};
 
+use super::attempts::Work;
 use super::git::Git;
 use super::items::{Item, name_some};
 use super::records::{Kept, Turn};
@@ -18,6 +19,7 @@ pub(super) struct View<'a> {
     pub turns: Vec<Turn>,
     pub items: Vec<Item>,
     pub unrestorable: Vec<String>,
+    attempt: Option<AttemptState>,
     kept: HashMap<RelPath, BTreeSet<u32>>,
 }
 
@@ -43,13 +45,37 @@ impl Worktree {
                 }));
                 (thread_id.clone(), turns, items, sentences)
             }
+            ChangeScope::Attempt { attempt_id } => {
+                let (work, _) = Work::open(store, attempt_id)?;
+                let (items, unrestorable, attempt) = (work.items, work.notes, Some(work.attempt.state));
+                let (thread_id, turns, kept) = Default::default();
+                return Ok(View { contents, thread_id, turns, items, unrestorable, attempt, kept });
+            }
             ChangeScope::Uncommitted => {
                 let git = Git::open(self)?;
                 (ThreadId::new(), Vec::new(), git.changes_since(&contents, git.head()?.as_deref())?, Vec::new())
             }
         };
         let kept = store.owned_by::<Kept>(&thread_id)?.into_iter().map(|kept| (kept.path, kept.ids)).collect();
-        Ok(View { contents, thread_id, turns, items, unrestorable, kept })
+        Ok(View { contents, thread_id, turns, items, unrestorable, attempt: None, kept })
+    }
+
+    /// Looks at the files anew, if the scope's changes can still grow.
+    pub(super) fn refresh(&self, store: &Store, scope: &ChangeScope) -> Result<()> {
+        let is_in_scope = |turn: &Turn| match scope {
+            ChangeScope::Turn { turn_id } => turn.reference.turn_id == *turn_id,
+            ChangeScope::Thread { thread_id } => turn.reference.thread_id == *thread_id,
+            ChangeScope::Uncommitted | ChangeScope::Attempt { .. } => false,
+        };
+        if let ChangeScope::Attempt { attempt_id } = scope {
+            self.look_at_copy(store, attempt_id)?;
+        } else if let Some(turn) = store.newest::<Turn>()?.filter(|turn| turn.open.is_some() && is_in_scope(turn)) {
+            self.compare_turn(store, &turn.reference.turn_id, None)?;
+        } else {
+            return Ok(());
+        }
+        self.sweep_if_due(store);
+        Ok(())
     }
 }
 
@@ -88,7 +114,16 @@ pub(super) fn file_id(item: &Item) -> u32 {
 
 impl View<'_> {
     pub fn is_live(&self) -> bool {
-        self.turns.iter().any(|turn| turn.open.is_some())
+        self.turns.iter().any(|turn| turn.open.is_some()) || self.attempt == Some(AttemptState::Working)
+    }
+
+    /// For keeping and reverting.
+    pub fn decidable(self) -> Result<Self> {
+        if self.attempt.is_some() {
+            let hint = "Apply it, and then keep or revert its hunks.";
+            return Err(Failure::bad_input("An attempt's changes are not in the project yet.", hint));
+        }
+        Ok(self)
     }
 
     /// For work that needs the bytes, and not only the list.
@@ -139,7 +174,7 @@ impl View<'_> {
 
     fn standing(&self, item: &Item) -> Result<Standing> {
         let change = &item.change;
-        if self.is_live() || !change.is_captured() {
+        if self.is_live() || self.attempt.is_some() || !change.is_captured() {
             return Ok(Standing::Intact);
         }
         let present = self.contents.present(&change.path)?;

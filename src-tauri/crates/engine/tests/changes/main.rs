@@ -1,5 +1,6 @@
 //! Checkpoints, undo and commit on real folders and real git. A shell script stands in for the agent.
 
+mod attempts;
 mod commit;
 mod diffs;
 mod failures;
