@@ -386,7 +386,11 @@ verdict?: ReviewVerdict,
 /**
  * Why it ended, as a sentence.
  */
-ending?: string, usage: Array<RoundUsage>, };
+ending?: string, usage: Array<RoundUsage>, 
+/**
+ * Takes back all that the author wrote, over every run of the debate.
+ */
+undo?: UndoTarget, };
 
 export type ReviewOptions = { scope: ReviewScope, author?: AgentChoice, rounds?: number, maxTokens?: number, maxCostUsd?: number, 
 /**
@@ -639,7 +643,7 @@ conflict?: string, };
 /**
  * What to take back, or to put back again.
  */
-export type UndoTarget = { "type": "revert", scope: ChangeScope, path?: string, hunk?: number, } | { "type": "restore", scope: ChangeScope, path?: string, hunk?: number, } | { "type": "run", runId: string, } | { "type": "rewind", runId: string, files: boolean, conversation: boolean, } | { "type": "redo" };
+export type UndoTarget = { "type": "revert", scope: ChangeScope, path?: string, hunk?: number, } | { "type": "restore", scope: ChangeScope, path?: string, hunk?: number, } | { "type": "turns", turnIds: Array<string>, } | { "type": "rewind", runId: string, files: boolean, conversation: boolean, } | { "type": "redo" };
 
 /**
  * What a window is told, in batches. All but `event` name something to fetch again.

@@ -38,9 +38,7 @@ impl Project {
             UndoTarget::Revert { scope, path, hunk } => Undo::Revert { scope, path, hunk },
             UndoTarget::Restore { scope, path, hunk } => Undo::Restore { scope, path, hunk },
             UndoTarget::Redo => Undo::Redo,
-            UndoTarget::Run { run_id } => {
-                Undo::Turns { turn_ids: self.writing_turns(&[self.find_run(&run_id)?])?, rewound: None }
-            }
+            UndoTarget::Turns { turn_ids } => Undo::Turns { turn_ids, rewound: None },
             UndoTarget::Rewind { run_id, files, conversation } => {
                 let first = self.find_run(&run_id)?;
                 let runs = self.runs_from(&first)?;

@@ -192,8 +192,8 @@ pub enum UndoTarget {
         #[ts(optional)]
         hunk: Option<u32>,
     },
-    /// Every writing turn of a run, such as a whole debate.
-    Run { run_id: RunId },
+    /// Several turns at once, such as those of a whole debate.
+    Turns { turn_ids: Vec<TurnId> },
     /// Back to just before a run's message.
     Rewind { run_id: RunId, files: bool, conversation: bool },
     /// Reverses the project's latest undo.

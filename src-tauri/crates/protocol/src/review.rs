@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
-use crate::{AgentChoice, AttemptId, Failure, FileChange, TurnId, Usage};
+use crate::{AgentChoice, AttemptId, Failure, FileChange, TurnId, UndoTarget, Usage};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Default)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
@@ -202,6 +202,8 @@ pub struct Review {
     /// Why it ended, as a sentence.
     pub ending: Option<String>,
     pub usage: Vec<RoundUsage>,
+    /// Takes back all that the author wrote, over every run of the debate.
+    pub undo: Option<UndoTarget>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

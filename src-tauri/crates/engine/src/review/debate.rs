@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use tercet_protocol::{
     AgentChoice, Failure, FindingAction, FindingSeverity, FindingStatus, Review, ReviewOptions, ReviewScope,
-    ReviewStep, ReviewVerdict, Reviewer, RoundUsage, Speaker, Stance, TurnId, Usage,
+    ReviewStep, ReviewVerdict, Reviewer, RoundUsage, Speaker, Stance, TurnId, UndoTarget, Usage,
 };
 
 use super::block::Report;
@@ -31,6 +31,8 @@ pub(super) struct Debate {
     pub diff: Vec<String>,
     /// The author's turns that the reviewers have not yet passed on.
     pub unreviewed_turns: Vec<TurnId>,
+    /// All of the author's turns.
+    pub writing_turns: Vec<TurnId>,
     /// Paths with changes that the user had reverted, when last looked at.
     pub reverted: BTreeSet<String>,
     phase: Phase,
@@ -98,6 +100,7 @@ impl Debate {
             usage: Vec::new(),
             diff: Vec::new(),
             unreviewed_turns: Vec::new(),
+            writing_turns: Vec::new(),
             reverted: BTreeSet::new(),
             phase: Phase::Reviewers,
             last_round: false,
@@ -237,6 +240,7 @@ impl Debate {
             verdict: self.has_ended().then_some(verdict),
             ending: self.ending.clone(),
             usage: self.usage.clone(),
+            undo: (!self.writing_turns.is_empty()).then(|| UndoTarget::Turns { turn_ids: self.writing_turns.clone() }),
         }
     }
 

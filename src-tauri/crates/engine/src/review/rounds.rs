@@ -154,7 +154,10 @@ async fn answer(run: &Run, debate: &Debate, choice: AgentChoice, ids: &[u32]) ->
     let turn = spend(run, debate, Speaker::Author, &choice, spec).await?;
     message.settle(run, std::slice::from_ref(&turn)).await;
     if turn.has_checkpoints {
-        change(run, |debate| debate.unreviewed_turns.push(turn.id.clone()))?;
+        change(run, |debate| {
+            debate.unreviewed_turns.push(turn.id.clone());
+            debate.writing_turns.push(turn.id.clone());
+        })?;
     }
     let answers = block::read_answers(&finished(turn)?.text).map_err(unreadable)?;
     change(run, |debate| debate.hear_author(ids, &answers))

@@ -133,7 +133,8 @@ fn ticked_findings_are_fixed_and_verified_and_reopen_when_undone() {
         [1, 0, 1]
     );
 
-    rig.block(rig.project.undo(UndoTarget::Run { run_id: run.run_id.clone() }, vec![])).unwrap();
+    let review = rig.block(rig.project.review(&run.thread_id)).unwrap().unwrap();
+    rig.block(rig.project.undo(review.undo.unwrap(), vec![])).unwrap();
     assert_eq!(rig.world.read("src/greeting.txt"), "hello\n");
     assert_eq!(statuses(&rig, &run), [Open, Open, Dismissed]);
 }
