@@ -28,7 +28,11 @@
   </Button>
   <span class="status small dim truncate" role="status">{status}</span>
   {#if pane.canDecide && side.changes?.redo}
-    <Button variant="quiet" key="Z" title={side.changes.redo} onclick={() => (pane.confirming = { type: "redo" })}
+    <Button
+      variant="quiet"
+      key="Z"
+      title="Put back {side.changes.redo}"
+      onclick={() => (pane.confirming = { type: "redo" })}
       >Redo</Button
     >
   {/if}

@@ -1,8 +1,11 @@
 <script lang="ts">
+  import { onMount } from "svelte";
+  import ApplyButton from "../attempts/ApplyButton.svelte";
   import Button from "../components/Button.svelte";
   import { plural } from "../format/amounts";
+  import { onUpdate } from "../host";
   import { project } from "../project/project.svelte";
-  import { side } from "../side/side.svelte";
+  import { isOpen, side } from "../side/side.svelte";
   import ChangesToolbar from "./ChangesToolbar.svelte";
   import CommitDialog from "./CommitDialog.svelte";
   import PaneFooter from "./PaneFooter.svelte";
@@ -12,13 +15,34 @@
   let shown = $state<ScopeChanges>();
   let committing = $state(false);
 
+  const attempt = $derived(
+    side.attempts.find(({ id }) => side.scope.type === "attempt" && side.scope.attemptId === id),
+  );
+
+  // An attempt's diff goes with its copy.
+  $effect(() => {
+    if (attempt && !isOpen(attempt)) side.setScope({ type: "thread", threadId });
+  });
+
   const status = $derived.by(() => {
     const own = side.changes?.ownEdits;
     if (!project.info?.isGit) return "This folder is not in git, so there is nothing to commit.";
     if (!own) return "";
     return `Your own ${own === 1 ? "uncommitted edit is" : `${plural(own, "uncommitted edit")} are`} left out.`;
   });
+
+  // What a tool or the user's editor wrote is known only by looking, so that is done while the pane shows.
+  $effect(() =>
+    onUpdate((update) => {
+      if (update.type === "event" && update.event.type === "tool_end" && side.changes?.live) side.reloadChanges();
+    }),
+  );
+  onMount(() => {
+    if (side.changes) side.reloadChanges();
+  });
 </script>
+
+<svelte:window onfocus={side.reloadChanges} />
 
 <ChangesToolbar {threadId} onfold={(folded) => shown?.foldAll(folded)} />
 
@@ -26,7 +50,9 @@
   <ScopeChanges bind:this={shown} {threadId} />
 {/key}
 
-{#if side.changes?.turns.length}
+{#if attempt}
+  <PaneFooter status="The project is untouched until you apply this."><ApplyButton {attempt} /></PaneFooter>
+{:else if side.changes?.turns.length}
   <PaneFooter {status}>
     {#if project.info?.isGit}
       <Button disabled={side.changes.live} onclick={() => (committing = true)}>Commit kept changes…</Button>

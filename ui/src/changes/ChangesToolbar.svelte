@@ -1,12 +1,13 @@
 <script lang="ts">
   import { agents } from "../agents/agents.svelte";
+  import { attemptName } from "../attempts/name";
   import Menu from "../components/Menu.svelte";
   import type { MenuItem } from "../components/menu";
   import { joinParts, plural } from "../format/amounts";
   import type { ChangeScope, WritingTurn } from "../host/protocol";
   import { project } from "../project/project.svelte";
   import PaneToolbar from "../side/PaneToolbar.svelte";
-  import { side } from "../side/side.svelte";
+  import { isOpen, side } from "../side/side.svelte";
   import ShortcutsDialog from "./ShortcutsDialog.svelte";
   import { view } from "./view.svelte";
 
@@ -29,6 +30,15 @@
   const scopes = $derived([
     choice("Thread", { type: "thread", threadId }, { note: "All its turns together" }),
     ...(project.info?.isGit ? [choice("Uncommitted", { type: "uncommitted" }, { note: "Your own edits too" })] : []),
+    ...side.attempts
+      .filter(isOpen)
+      .map((attempt) =>
+        choice(
+          attemptName(attempt),
+          { type: "attempt", attemptId: attempt.id },
+          { agent: attempt.choice.agent, note: "In its own copy" },
+        ),
+      ),
     ...turns
       .map(({ turnId, agent, files, undone }, index) =>
         choice(
@@ -64,7 +74,9 @@
 </script>
 
 <PaneToolbar>
-  <Menu label="Changes to show" items={scopes}>{scopes.find((scope) => scope.checked)?.label ?? "Turn"}</Menu>
+  <Menu label="Changes to show" items={scopes}
+    >{scopes.find((scope) => scope.checked)?.label ?? (side.scope.type === "turn" ? "Turn" : "Attempt")}</Menu
+  >
   <Menu label="Diff view" items={views}>{view.split ? "Side by side" : "Unified"}</Menu>
 </PaneToolbar>
 

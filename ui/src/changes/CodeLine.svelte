@@ -22,6 +22,7 @@
   let { line, oldSide, tokens = [], selected = false, faded = false, children, ...rest }: Props = $props();
   let reach = $state(FIRST_REACH);
   const range = $derived(shownRange(line, reach));
+  const indent = $derived((/^[ \t]*/.exec(line.text)?.[0] ?? "").replaceAll("\t", "    ").length);
   const spans = $derived(spansOf(line, faded ? [] : tokens, range));
 </script>
 
@@ -35,7 +36,7 @@
 
 <div class={["line mono", line.kind, { selected, faded }]} {...rest}>
   <span class="gutter" data-sign={SIGNS[line.kind]}>{(oldSide ?? line.kind === "removed") ? line.old : line.new}</span>
-  <div class="text">
+  <div class="text" style:--hang="{indent + 2}ch">
     {@render more(range[0])}
     <code>
       {#each spans as span}
@@ -104,8 +105,9 @@
   .text {
     flex: 1;
     min-width: 0;
-    padding: 0 6px 0 2ch;
-    text-indent: -2ch;
+    --inset: min(var(--hang), var(--deepest-hang, 14ch));
+    padding: 0 6px 0 var(--inset);
+    text-indent: calc(-1 * var(--inset));
     overflow-wrap: anywhere;
   }
 
@@ -124,6 +126,7 @@
 
   .aside {
     font: 11px var(--sans);
+    text-indent: 0;
     white-space: nowrap;
     -webkit-user-select: none;
     user-select: none;

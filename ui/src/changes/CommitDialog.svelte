@@ -10,6 +10,7 @@
   import Dialog from "../components/Dialog.svelte";
   import FailureBox from "../components/FailureBox.svelte";
   import { focusOnMount, hasCommandKey } from "../components/keys";
+  import Output from "../components/Output.svelte";
   import { plural } from "../format/amounts";
   import { request, toFailure } from "../host";
   import type { CommitPlan, Failure, FileChange } from "../host/protocol";
@@ -89,14 +90,20 @@
     <!-- A hook's own words are the point, so they are not folded away. -->
     <FailureBox failure={{ ...failure, detail: undefined }}>
       {#if failure.detail}
-        <pre>{failure.detail}</pre>
+        <div class="grow"><Output text={failure.detail} /></div>
       {/if}
       {#if !plan}
         <Button onclick={preview}>Try again</Button>
       {/if}
     </FailureBox>
   {/if}
-  <TickList title="Files" items={files.filter((file) => !file.mayBeYours)} {skipped} {row} />
+  <TickList
+    title="Files"
+    hint="All of this thread's changes that you did not revert."
+    items={files.filter((file) => !file.mayBeYours)}
+    {skipped}
+    {row}
+  />
   <TickList
     title="May be yours"
     hint="None of the agent's tool calls explains these. Tick those that belong in the commit."
@@ -108,7 +115,7 @@
 
   {#snippet actions()}
     {#if files.length > 0}
-      <span class="draft">
+      <span class="grow">
         <Button disabled={busy !== undefined} onclick={draft}
           >{busy === "draft" ? "Drafting…" : "Have the agent draft it"}</Button
         >
@@ -126,16 +133,5 @@
 <style>
   textarea {
     flex: none;
-  }
-
-  pre {
-    width: 100%;
-    max-height: 160px;
-    overflow: auto;
-    white-space: pre-wrap;
-  }
-
-  .draft {
-    flex: 1;
   }
 </style>

@@ -13,8 +13,7 @@
 </script>
 
 {#if hunks.length > 0}
-  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-  <!-- biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. -->
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls, so the keyboard must reach it) -->
   <section class="edit" aria-label="Edit to {edit.path}" tabindex="0">
     {#each hunks as lines, index}
       {#if index > 0}

@@ -1,14 +1,6 @@
 <script lang="ts">
-  import type { ContentKind, FileChange } from "../host/protocol";
+  import type { FileChange } from "../host/protocol";
   import { getPane } from "./pane.svelte";
-  import { view } from "./view.svelte";
-
-  const NO_LINES: Partial<Record<ContentKind, string>> = {
-    binary: "A binary file, with no lines to show.",
-    image: "The image cannot be shown here.",
-    folder: "An empty folder.",
-    not_captured: "Too large or unreadable, so only the fact of the change is known.",
-  };
 
   /** What a file's lines cannot say. */
   let { file }: { file: FileChange } = $props();
@@ -24,10 +16,7 @@
       ...(diff?.notes ?? []),
     ].filter(Boolean);
     if (facts.length > 0 || images.length > 0) return facts;
-    const onlyWhitespace = view.ignoreWhitespace && file.added + file.removed > 0;
-    return [
-      NO_LINES[file.content] ?? (onlyWhitespace ? "Only whitespace changed, and that is hidden." : "An empty file."),
-    ];
+    return [file.content === "folder" ? "An empty folder." : "An empty file."];
   });
 
   function measure(label: string, image: HTMLImageElement) {

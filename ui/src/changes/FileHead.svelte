@@ -39,7 +39,7 @@
       <Button tabindex={-1} onclick={() => pane.undo("restore", path)}>Restore file</Button>
     {:else}
       {const kept = $derived(file.state === "kept")}
-      {#if pane.files.diff(path)?.hunks.length !== 1}
+      {#if pane.canKeep && (pane.files.diff(path)?.hunks.length ?? 1) !== 1}
         <Button tabindex={-1} onclick={() => pane.keep(path, undefined, !kept)}>
           {kept ? "Unkeep" : "Keep"} <span class="noun">file</span>
         </Button>
@@ -78,7 +78,7 @@
     gap: 7px;
     min-width: 0;
     height: 100%;
-    padding-left: 12px;
+    padding: 0 3px 0 12px;
   }
 
   .title {

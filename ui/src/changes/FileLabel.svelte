@@ -32,9 +32,7 @@
     <span class="trait small dim">{traits}</span>
   {/if}
   {#if file.mayBeYours}
-    <span class="trait small" style:color="var(--amber)" title="None of the agent's tool calls explains this change."
-      >may be yours</span
-    >
+    <span class="trait small amber" title="None of the agent's tool calls explains this change.">may be yours</span>
   {/if}
 </span>
 <span class="small"><LineCounts added={file.added} removed={file.removed} /></span>

@@ -3,13 +3,17 @@
   const cut = $derived(path.lastIndexOf("/") + 1);
 </script>
 
-<span class="path" title={path}
-  ><span class="folder dim truncate">{path.slice(0, cut)}</span><b class="truncate">{path.slice(cut)}</b></span
->
+<span class="path" title={path}>
+  {#if cut > 0}
+    <span class="folder dim truncate">{path.slice(0, cut)}</span>
+  {/if}
+  <b class="truncate">{path.slice(cut)}</b>
+</span>
 
 <style>
   .path {
     display: flex;
+    align-items: baseline;
     min-width: 0;
   }
 

@@ -10,6 +10,7 @@
 
   let { file, hunk, gap, startsFile }: { file: FileChange; hunk: Hunk; gap?: Gap; startsFile: boolean } = $props();
   const pane = getPane();
+  const kept = $derived(hunk.state === "kept");
   const writer = $derived(side.changes?.turns.at(-1)?.agent);
 
   function act(action: (path: string, hunk: number) => unknown) {
@@ -26,8 +27,7 @@
 
 <div
   class={["hunk", { current: pane.cursor.isOn(file.path, hunk.id) }]}
-  role="toolbar"
-  tabindex="-1"
+  role="group"
   aria-label="Hunk at line {hunk.newStart} of {file.path}"
   data-state={hunk.state}
   onpointerdown={({ target }) =>
@@ -36,7 +36,9 @@
   {#if gap}
     <span class="gap"><GapButtons path={file.path} {gap} ends={startsFile ? ["bottom"] : ["top", "bottom"]} /></span>
   {/if}
-  <span class="heading mono dim truncate" title={hunk.heading}>{hunk.heading}</span>
+  <span class="heading mono dim truncate" title={hunk.heading}
+    >{hunk.heading || `Line ${Math.max(hunk.newStart, 1)}`}</span
+  >
   {#if hunk.state === "reverted"}
     <span class="small dim truncate"
       >Reverted.{writer && !file.ignored ? ` ${agents.shortName(writer)} will be told.` : ""}</span
@@ -53,14 +55,15 @@
     {#if hunk.state === "committed"}
       <span class="small dim">Committed</span>
     {:else if pane.canDecide}
-      {const kept = $derived(hunk.state === "kept")}
-      <Button key="Y" tabindex={-1} aria-pressed={kept} onclick={() => act((path, id) => pane.keep(path, id, !kept))}>
-        {#if kept}
-          <span class="kept"><Check size={13} /> Kept</span>
-        {:else}
-          Keep
-        {/if}
-      </Button>
+      {#if pane.canKeep}
+        <Button key="Y" tabindex={-1} aria-pressed={kept} onclick={() => act((path, id) => pane.keep(path, id, !kept))}>
+          {#if kept}
+            <span class="kept"><Check size={13} /> Kept</span>
+          {:else}
+            Keep
+          {/if}
+        </Button>
+      {/if}
       <Button key="X" tabindex={-1} onclick={() => act((path, id) => pane.undo("revert", path, id))}>Revert</Button>
     {/if}
     {#if !file.ignored}
@@ -76,7 +79,6 @@
     gap: 6px;
     height: 32px;
     padding: 0 14px;
-    outline: none;
     background: var(--raised);
   }
 

@@ -4,7 +4,7 @@
   import type { FileChange, Hunk } from "../host/protocol";
   import CodeLine from "./CodeLine.svelte";
   import { colourLines } from "./colours.svelte";
-  import { type Cells, type Line, placeOf } from "./lines";
+  import { type Cells, placeOf } from "./lines";
   import { getPane, openInEditor } from "./pane.svelte";
 
   interface Props {
@@ -51,12 +51,6 @@
     const line = lineOf(hovered);
     if (line && pane.dragging && cursor.at?.path === path) cursor.selectLine(path, line, hunk, true);
   }
-
-  function comment(event: Event, line: Line) {
-    event.stopPropagation();
-    if (!cursor.selects(path, line)) cursor.selectLine(path, line, hunk, false);
-    pane.comment();
-  }
 </script>
 
 <!-- svelte-ignore a11y_no_static_element_interactions (the list has a key for all that the pointer does here) -->
@@ -71,7 +65,7 @@
     {#if line}
       {const selected = $derived(cursor.selects(path, line))}
       <CodeLine
-        {line}
+        line={file.content === "symlink" ? { ...line, noNewline: false } : line}
         oldSide={split ? index % 2 === 0 : undefined}
         tokens={tokensOf(line)}
         {selected}
@@ -80,30 +74,20 @@
         data-cursor={(selected && placeOf(line) === cursor.at?.place) || undefined}
       >
         {#if hovered?.dataset.cell === String(index) && !pane.dragging}
-          <span class="tools">
-            {#if !file.ignored}
-              <button
-                type="button"
-                tabindex="-1"
-                aria-label="Comment on this line"
-                title="Comment (C)"
-                onclick={(event) => comment(event, line)}
-              >
-                <MessageSquarePlus size={13} />
-              </button>
-            {/if}
-            {#if file.kind !== "deleted"}
-              <button
-                type="button"
-                tabindex="-1"
-                aria-label="Open this line in your editor"
-                title="Open in your editor (O)"
-                onclick={() => openInEditor(path, line.new)}
-              >
-                <SquareArrowOutUpRight size={12} />
-              </button>
-            {/if}
-          </span>
+          {#if !file.ignored}
+            <span class="invitation" aria-hidden="true"><MessageSquarePlus size={12} /></span>
+          {/if}
+          {#if file.kind !== "deleted" && pane.canOpen}
+            <button
+              type="button"
+              tabindex="-1"
+              aria-label="Open this line in your editor"
+              title="Open in your editor (O)"
+              onclick={() => openInEditor(path, line.new)}
+            >
+              <SquareArrowOutUpRight size={12} />
+            </button>
+          {/if}
         {/if}
       </CodeLine>
     {:else}
@@ -114,6 +98,7 @@
 
 <style>
   .split {
+    --deepest-hang: 4ch;
     display: grid;
     grid-template-columns: 1fr 1fr;
   }
@@ -130,21 +115,30 @@
     cursor: pointer;
   }
 
-  .tools {
+  .invitation,
+  button {
     position: absolute;
-    top: 0;
-    right: 4px;
-    display: flex;
+    top: 1px;
+    display: grid;
+    place-items: center;
+    width: 20px;
+    height: 18px;
     border-radius: 4px;
-    background: var(--popup);
-    box-shadow: 0 0 0 1px var(--line);
+  }
+
+  /* It lies over the sign, and a press on it reaches the line's number. */
+  .invitation {
+    left: calc(var(--digits) * 1ch + 11px);
+    width: 18px;
+    background: var(--accent);
+    color: var(--on-accent);
+    pointer-events: none;
   }
 
   button {
-    display: grid;
-    place-items: center;
-    width: 24px;
-    height: 20px;
+    right: 2px;
+    background: var(--popup);
+    box-shadow: 0 0 0 1px var(--line);
     color: var(--dim);
   }
 

@@ -2,6 +2,7 @@
   import Button from "../components/Button.svelte";
   import FailureBox from "../components/FailureBox.svelte";
   import type { FileChange } from "../host/protocol";
+  import { side } from "../side/side.svelte";
   import { pendingHeight } from "./files.svelte";
   import { getPane } from "./pane.svelte";
 
@@ -13,7 +14,7 @@
 
 {#if failure}
   <div class="pending">
-    <FailureBox {failure}><Button onclick={() => files.retry(file.path)}>Try again</Button></FailureBox>
+    <FailureBox {failure}><Button onclick={side.reloadChanges}>Try again</Button></FailureBox>
   </div>
 {:else}
   <div class="pending" style:height="{pendingHeight(file)}px" aria-busy="true">

@@ -14,6 +14,7 @@
   const EMPTY = {
     turn: { title: "This turn changed no files.", hint: "Choose another turn above, or the whole thread." },
     thread: { title: "This thread has changed no files.", hint: "Send a message in Fix, and its edits appear here." },
+    attempt: { title: "This attempt changed no files.", hint: "Send it a follow-up from Attempts, or discard it." },
     uncommitted: { title: "Everything is committed.", hint: "Send a message in Fix, and its edits appear here." },
   };
 

@@ -4,7 +4,7 @@
 
 {#if sentences.length > 0}
   <section class="small" aria-label={title}>
-    <h3 class={{ warns }}>{title}</h3>
+    <h3 class={{ amber: warns }}>{title}</h3>
     <ul class="plain-list dim">
       {#each sentences as sentence}
         <li>{sentence}</li>
@@ -14,10 +14,6 @@
 {/if}
 
 <style>
-  .warns {
-    color: var(--amber);
-  }
-
   ul {
     max-height: 110px;
     overflow-y: auto;

@@ -2,6 +2,7 @@
   import type { Snippet } from "svelte";
   import type { SvelteSet } from "svelte/reactivity";
   import { plural } from "../format/amounts";
+  import Tick from "./Tick.svelte";
 
   interface Props {
     title: string;
@@ -15,6 +16,7 @@
   const PAGE = 200;
 
   let { title, hint, items, skipped, row }: Props = $props();
+  const id = $props.id();
   let limit = $state(PAGE);
   const ticked = $derived(items.filter(({ path }) => !skipped.has(path)).length);
 
@@ -28,13 +30,13 @@
 
 {#if items.length > 0}
   <section aria-label={title}>
-    <label class="all">
-      <input
-        type="checkbox"
+    <label class="all" for={id}>
+      <Tick
+        {id}
         checked={ticked === items.length}
         indeterminate={ticked > 0 && ticked < items.length}
-        onchange={(event) => tick(items, event.currentTarget.checked)}
-      >
+        ontick={(on) => tick(items, on)}
+      />
       <b>{title}</b>
       <span class="small dim">{ticked} of {items.length}</span>
     </label>
@@ -42,14 +44,14 @@
       <p class="small dim">{hint}</p>
     {/if}
     <div class="items">
-      {#each items.slice(0, limit) as item (item.path)}
-        <label>
-          <input
-            type="checkbox"
+      {#each items.slice(0, limit) as item, index (item.path)}
+        <label for="{id}-{index}">
+          <Tick
+            id="{id}-{index}"
             aria-label={item.path}
             checked={!skipped.has(item.path)}
-            onchange={(event) => tick([item], event.currentTarget.checked)}
-          >
+            ontick={(on) => tick([item], on)}
+          />
           {@render row(item)}
         </label>
       {/each}
@@ -79,10 +81,6 @@
     font-size: 13px;
   }
 
-  input {
-    flex: none;
-  }
-
   .all,
   p {
     background: var(--raised);
@@ -99,7 +97,7 @@
 
   p {
     margin-top: -5px;
-    padding: 0 12px 7px 32px;
+    padding: 0 12px 7px 34px;
   }
 
   .items {

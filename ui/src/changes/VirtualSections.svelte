@@ -80,6 +80,11 @@
     return layout.between(top, top + viewport);
   }
 
+  export function scrollToSection(key: string) {
+    flushSync();
+    scrollTo(layout.find({ section: key })?.top ?? top);
+  }
+
   /** Brings a spot into view, and then the element in it that matches `selector`. A spot far away goes to the top. */
   export function reveal(spot: Spot, selector?: string) {
     flushSync();
@@ -144,6 +149,10 @@
   .placed {
     position: absolute;
     width: 100%;
+  }
+
+  [data-row] {
+    contain: content;
   }
 
   .head {

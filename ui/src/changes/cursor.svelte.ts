@@ -78,8 +78,8 @@ export class Cursor {
     if (this.#files.ignored.some((file) => file.path === path)) this.#files.setOpen(IGNORED_GROUP, true);
     this.#files.setOpen(path, true);
     this.set({ path });
-    if (number === undefined) return;
     await this.#files.fetch([path]);
+    if (number === undefined) return;
     const entries = this.#entries(path).filter(({ line }) => line.kind !== "removed");
     const entry = entries.findLast(({ line }) => line.new <= number) ?? entries[0];
     if (entry) this.selectLine(path, entry.line, entry.hunk, false);

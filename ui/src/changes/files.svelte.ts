@@ -1,4 +1,5 @@
 import { SvelteMap } from "svelte/reactivity";
+import { isAbout } from "../findings/wording";
 import { request, toFailure } from "../host";
 import { coalesce } from "../host/coalesce";
 import type { ChangeScope, Failure, FileChange, FileDiff } from "../host/protocol";
@@ -26,6 +27,11 @@ interface Loaded {
 /** No path starts with a slash. */
 export const IGNORED_GROUP = "/ignored";
 const HEAD_HEIGHT = 37;
+const GONE: Failure = {
+  code: "bad_input",
+  message: "This file has changed again.",
+  hint: "Try again to see how it stands.",
+};
 
 const load = (diff: FileDiff, context: Loaded["context"]): Loaded => ({
   diff,
@@ -63,7 +69,8 @@ export class Files {
   readonly #notes = $derived.by(() => {
     const writing = this.draft.comment;
     const saved = side.changes?.comments.filter((comment) => comment.id !== writing?.id) ?? [];
-    const findings = side.review?.findings.filter(({ status }) => status !== "dismissed" && status !== "withdrawn");
+    const review = side.review && isAbout(side.review, this.scope) ? side.review : undefined;
+    const findings = review?.findings.filter(({ status }) => status !== "dismissed" && status !== "withdrawn");
     const notes = [
       ...(findings ?? []).map((finding): Note => ({ type: "finding", finding })),
       ...(writing ? [...saved, writing] : saved).map((comment): Note => ({ type: "comment", comment })),
@@ -123,12 +130,6 @@ export class Files {
     await Promise.all(paths.map((path) => requests.get(path)));
   }
 
-  retry(path: string) {
-    this.failures.delete(path);
-    this.#requests.delete(path);
-    return this.fetch([path]);
-  }
-
   async expand(path: string, { first, last }: Gap) {
     const lines = await request({ type: "lines", scope: this.scope, path, first, last });
     const loaded = this.#loaded.get(path);
@@ -146,6 +147,8 @@ export class Files {
         this.#loaded.set(diff.path, load(diff, old && outline(old.diff) === outline(diff) ? old.context : new Map()));
         this.failures.delete(diff.path);
       }
+      const answered = new Set(diffs.map(({ path }) => path));
+      for (const path of paths) if (!answered.has(path) && requests === this.#requests) this.failures.set(path, GONE);
     } catch (error) {
       if (requests === this.#requests) for (const path of paths) this.failures.set(path, toFailure(error));
     }

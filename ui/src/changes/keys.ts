@@ -56,7 +56,7 @@ export const SHORTCUTS: Shortcut[] = [
     label: "Keep, or stop keeping. With Shift, the whole file",
     async run(pane, _, shift) {
       const it = target(pane, shift);
-      if (!it || it.state === "reverted" || it.state === "committed") return;
+      if (!it || !pane.canKeep || it.state === "reverted" || it.state === "committed") return;
       const kept = it.state !== "kept";
       if ((await pane.keep(it.path, it.hunk, kept)) && kept) await moveOn(pane, it.hunk);
     },
@@ -68,7 +68,10 @@ export const SHORTCUTS: Shortcut[] = [
     async run(pane, _, shift) {
       const it = target(pane, shift);
       if (!it || it.state === "reverted" || it.state === "committed") return;
-      if (await pane.undo("revert", it.path, it.hunk)) await moveOn(pane, it.hunk);
+      const line = pane.cursor.lines()[0]?.new;
+      if (!(await pane.undo("revert", it.path, it.hunk))) return;
+      // Among uncommitted changes a reverted hunk is gone.
+      await (pane.cursor.hunk ? moveOn(pane, it.hunk) : pane.cursor.goTo(it.path, line));
     },
   },
   {
@@ -83,7 +86,7 @@ export const SHORTCUTS: Shortcut[] = [
   {
     keys: ["z"],
     shown: "Z",
-    label: "Redo the latest undo",
+    label: "Redo: put back what the latest undo took",
     run(pane) {
       if (side.changes?.redo) pane.confirming = { type: "redo" };
     },
@@ -105,7 +108,10 @@ export const SHORTCUTS: Shortcut[] = [
     keys: ["o"],
     shown: "O",
     label: "Open the line in your editor",
-    run: ({ cursor, files }) =>
-      cursor.at && files.section(cursor.at.path)?.file && openInEditor(cursor.at.path, cursor.lines()[0]?.new),
+    run: ({ cursor, files, canOpen }) =>
+      canOpen &&
+      cursor.at &&
+      files.section(cursor.at.path)?.file &&
+      openInEditor(cursor.at.path, cursor.lines()[0]?.new),
   },
 ];

@@ -12,6 +12,7 @@ import { needsAttention, runUndo } from "./undo";
 
 interface List {
   focus(): void;
+  scrollToSection(key: string): void;
   reveal(spot: Spot, selector?: string): void;
 }
 
@@ -39,9 +40,14 @@ export class Pane {
     this.cursor = new Cursor(this.files);
   }
 
-  /** Hunks hold still only once the agent has finished. */
+  /** Hunks hold still only once the agent has finished, and an attempt is applied as a whole. */
   get canDecide(): boolean {
-    return side.changes?.live === false;
+    return side.changes?.live === false && this.files.scope.type !== "attempt";
+  }
+
+  /** A mark of "kept" belongs to a thread, and uncommitted changes have none. */
+  get canKeep(): boolean {
+    return this.canDecide && this.files.scope.type !== "uncommitted";
   }
 
   showCursor() {
@@ -51,6 +57,7 @@ export class Pane {
 
   async show(path: string, line?: number) {
     await this.cursor.goTo(path, line);
+    this.list?.scrollToSection(path);
     this.showCursor();
     this.list?.focus();
   }
@@ -90,6 +97,11 @@ export class Pane {
     await this.draft.begin(path, this.cursor.lines(), extend);
     const { comment } = this.draft;
     if (comment) this.list?.reveal({ section: path, row: noteKey({ type: "comment", comment }) }, "[data-draft]");
+  }
+
+  /** The editor opens the project's file, which an attempt's lines are not from. */
+  get canOpen(): boolean {
+    return this.files.scope.type !== "attempt";
   }
 
   /** Shows the lines at one end of a gap. */

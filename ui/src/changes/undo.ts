@@ -1,5 +1,5 @@
 import { request } from "../host";
-import type { UndoPlan, UndoTarget } from "../host/protocol";
+import type { UndoEffect, UndoPlan, UndoTarget } from "../host/protocol";
 import { project } from "../project/project.svelte";
 
 export const needsAttention = ({ steps, unrestorable }: UndoPlan) =>
@@ -11,27 +11,50 @@ export async function runUndo(target: UndoTarget, skip: string[]): Promise<UndoP
   return result;
 }
 
-/** What an undo is called: its dialog's title, its button and, afterwards, its confirmation. */
-export function wordsFor(target: UndoTarget): { title: string; verb: string; done: string } {
-  const undo = { verb: "Undo", done: "Undone" };
+export interface PlanWords {
+  title: string;
+  /** On the button. */
+  verb: string;
+  /** In the confirmation. */
+  done: string;
+  effects: Partial<Record<UndoEffect, string>>;
+  /** How to reverse it, as a sentence. */
+  wayBack?: string;
+  conversation?: "leave" | "return to";
+}
+
+const effects = { restore: "restore", recreate: "bring back", delete: "delete" };
+const UNDO = { verb: "Undo", done: "Undone", effects, wayBack: "Redo, in the Changes pane, reverses this." };
+const REVERT = { ...UNDO, verb: "Revert", done: "Reverted" };
+const RESTORE = { verb: "Restore", done: "Restored", effects };
+
+export function wordsFor(target: UndoTarget): PlanWords {
   switch (target.type) {
-    case "run":
     case "turns":
-      return { ...undo, title: "Undo the whole debate" };
+      return { ...UNDO, title: "Undo the whole debate" };
     case "rewind":
-      return { title: "Go back to before this message", verb: "Go back", done: "Went back" };
+      return {
+        ...UNDO,
+        title: "Go back to before this message",
+        verb: "Go back",
+        done: "Went back",
+        conversation: "leave",
+      };
     case "redo":
-      return { title: "Redo", verb: "Redo", done: "Redone" };
+      return {
+        title: "Put back what the latest undo took",
+        verb: "Redo",
+        done: "Redone",
+        effects,
+        conversation: "return to",
+      };
     case "revert":
     case "restore": {
-      const words =
-        target.type === "revert" ? { verb: "Revert", done: "Reverted" } : { verb: "Restore", done: "Restored" };
-      if (target.path !== undefined) {
-        return { ...words, title: `${words.verb} this ${target.hunk === undefined ? "file" : "hunk"}` };
-      }
-      const whole = target.type === "revert" ? undo : words;
-      const what = { turn: "this turn", thread: "this thread's changes", uncommitted: "all uncommitted changes" };
-      return { ...whole, title: `${whole.verb} ${what[target.scope.type]}` };
+      const isWhole = target.path === undefined;
+      const words = target.type === "restore" ? RESTORE : isWhole ? UNDO : REVERT;
+      const whole = target.scope.type === "turn" ? "this turn" : "all these changes";
+      const part = target.hunk === undefined ? "this file" : "this hunk";
+      return { ...words, title: `${words.verb} ${isWhole ? whole : part}` };
     }
   }
 }

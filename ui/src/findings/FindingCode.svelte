@@ -2,15 +2,16 @@
   import Excerpt from "../changes/Excerpt.svelte";
   import { numberLines } from "../changes/lines";
   import { request, toFailure } from "../host";
+  import type { ChangeScope } from "../host/protocol";
 
   const AROUND = 2;
 
-  /** The lines that a finding points at, as they are now. */
-  let { path, line }: { path: string; line: number } = $props();
+  /** The lines that a finding points at, as they are now in the project or in `source`. */
+  let { source, path, line }: { source?: ChangeScope; path: string; line: number } = $props();
 
   const reading = $derived.by(async () => {
     const first = Math.max(line - AROUND, 1);
-    const texts = await request({ type: "lines", path, first, last: line + AROUND });
+    const texts = await request({ type: "lines", scope: source, path, first, last: line + AROUND });
     return numberLines({ oldStart: first, newStart: first, lines: texts.map((text) => ({ kind: "context", text })) });
   });
 </script>

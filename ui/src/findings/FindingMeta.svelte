@@ -16,7 +16,7 @@
 <div class="meta small">
   {@render children()}
   {#if finding.misplaced}
-    <span style:color="var(--amber)">No such {finding.line === undefined ? "file" : "line"}</span>
+    <span class="amber">No such {finding.line === undefined ? "file" : "line"}</span>
   {/if}
   {#each new Set([...raisers, ...finding.backers]) as index (index)}
     <span title={raisers.includes(index) ? "Raised this" : "Agrees"}>

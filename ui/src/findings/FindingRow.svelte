@@ -1,6 +1,7 @@
 <script lang="ts">
   import NoteEditor from "../changes/NoteEditor.svelte";
   import { openInEditor } from "../changes/pane.svelte";
+  import Tick from "../changes/Tick.svelte";
   import Button from "../components/Button.svelte";
   import type { Finding, Review } from "../host/protocol";
   import { side } from "../side/side.svelte";
@@ -9,7 +10,7 @@
   import FindingCode from "./FindingCode.svelte";
   import FindingMeta from "./FindingMeta.svelte";
   import FixButton from "./FixButton.svelte";
-  import { isSettled, placeLabel, SEVERITIES } from "./wording";
+  import { isAbout, isSettled, placeLabel, SEVERITIES } from "./wording";
 
   interface Props {
     review: Review;
@@ -27,9 +28,11 @@
   const { id, title, file, line, status, misplaced } = $derived(finding);
   const severity = $derived(SEVERITIES[finding.severity]);
 
+  const attempt = $derived(review.scope.type === "attempt" ? review.scope : undefined);
+
   function showCode(path: string) {
     const inDiff = side.changes?.summary.files.some((changed) => changed.path === path);
-    if (inDiff) side.showChanges(side.scope, { path, line });
+    if (inDiff && isAbout(review, side.scope)) side.showChanges(side.scope, { path, line });
     else onopen(true);
   }
 
@@ -44,13 +47,7 @@
 </script>
 
 <li class={{ open }} aria-label={title} data-finding={id} data-status={status}>
-  <input
-    type="checkbox"
-    aria-label="Select: {title}"
-    checked={ticked}
-    disabled={isSettled(finding)}
-    onchange={(event) => ontick(event.currentTarget.checked)}
-  >
+  <Tick aria-label="Select: {title}" checked={ticked} disabled={isSettled(finding)} {ontick} style="margin-top: 3px" />
   <div class="body">
     <h3>
       <button type="button" class="heading" aria-expanded={open} bind:this={heading} onclick={() => onopen(!open)}>
@@ -66,7 +63,7 @@
     {#if open}
       <div class="detail">
         {#if file && line !== undefined && !misplaced}
-          <FindingCode path={file} {line} />
+          <FindingCode source={attempt} path={file} {line} />
         {/if}
         <Exchange {review} remarks={finding.exchange} {title} />
         {#if replying}
@@ -79,7 +76,7 @@
             oncancel={endReply}
           />
         {:else}
-          <div class="actions">
+          <div class="cluster">
             {#if !isSettled(finding)}
               <FixButton {review} findings={[id]} label="Have it fixed" />
             {/if}
@@ -87,7 +84,7 @@
               {isSettled(finding) ? "Reopen" : "Dismiss"}
             </Button>
             <Button onclick={() => (replying = true)}>Reply</Button>
-            {#if file && !misplaced}
+            {#if file && !misplaced && !attempt}
               <Button variant="quiet" onclick={() => openInEditor(file, line)}>Open in editor</Button>
             {/if}
           </div>
@@ -109,15 +106,7 @@
 
   li:hover,
   .open {
-    background: var(--sidebar);
-  }
-
-  input {
-    z-index: 1;
-    flex: none;
-    width: 14px;
-    height: 14px;
-    margin-top: 3px;
+    background: var(--raised);
   }
 
   .body {
@@ -155,11 +144,5 @@
     flex-direction: column;
     gap: 10px;
     margin-top: 10px;
-  }
-
-  .actions {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 8px;
   }
 </style>

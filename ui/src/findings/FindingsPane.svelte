@@ -105,7 +105,7 @@
         ><Button onclick={() => (filter = "All")}>Show all</Button></PaneMessage
       >
     {:else if !review.verdict}
-      <PaneMessage title="The reviewers are reading." hint="{review.label}. Their findings appear here." />
+      <PaneMessage title="The reviewers are reading." hint="Their findings on {review.label} appear here." />
     {/if}
   </div>
 

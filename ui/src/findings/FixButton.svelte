@@ -15,13 +15,16 @@
   /** Has findings fixed by the review's author, and asks who when it has none. */
   let { review, findings, label, onstart }: Props = $props();
 
+  const title = $derived(review.verdict === "incomplete" ? "Finish the review first." : undefined);
+  const disabled = $derived(project.working || title !== undefined);
+
   async function fix(author?: AgentChoice) {
     if (await takeStep(review, { type: "fix", findings }, author)) onstart?.();
   }
 </script>
 
-{#if review.author}
-  <Button disabled={project.working} onclick={() => fix()}>{label}</Button>
+{#if review.author || disabled}
+  <Button {disabled} {title} onclick={() => fix()}>{label}</Button>
 {:else}
   {const items = $derived(
     agentItems(false, fix).map((item, index) => ({
@@ -29,5 +32,5 @@
       heading: index ? undefined : "Who makes the fixes",
     })),
   )}
-  <Menu {label} {items} disabled={project.working}>{label}</Menu>
+  <Menu {label} {items}>{label}</Menu>
 {/if}

@@ -66,7 +66,7 @@
       </FailureBox>
     {/if}
   {/each}
-  <div class="actions">
+  <div class="cluster">
     {#if verdict !== "incomplete"}
       <Button {disabled} title="One more pass by the reviewers" onclick={() => takeStep(review, { type: "recheck" })}
         >Re-check</Button
@@ -105,11 +105,5 @@
   section > :global(*:not(:first-child)),
   p {
     margin-left: 22px;
-  }
-
-  .actions {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 8px;
   }
 </style>

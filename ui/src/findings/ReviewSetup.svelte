@@ -64,7 +64,7 @@
 <svelte:window onfocus={reload} />
 
 <section class="setup" aria-label="Review setup">
-  <div class="row">
+  <div class="cluster">
     <ScopePicker value={options.scope} onchange={(scope) => (options = { ...options, scope })} />
     <Menu label="Author" items={authors}>
       {#if options.author}
@@ -79,20 +79,20 @@
   </div>
   <div class="small" role="status">
     {#if failure}
-      <span class="warning">{failure.message}</span> <span class="dim">{failure.hint}</span>
+      <span class="amber">{failure.message}</span> <span class="dim">{failure.hint}</span>
     {:else if preview}
       <button type="button" class="size" title="Show the files" onclick={() => (dialog = "files")}>
         <span class="link">{plural(preview.files.length, "file")}</span>
         <LineCounts {...sumLines(preview.files)} />
         {#if preview.heldBack.length > 0}
-          <span class="warning">{preview.heldBack.length} held back</span>
+          <span class="amber">{preview.heldBack.length} held back</span>
         {/if}
         {#if created.length > 0}
           <span class="dim truncate">{created.length} new: {created.slice(0, 8).join(", ")}</span>
         {/if}
       </button>
       {#if options.author && preview.noAuthor}
-        <p class="warning">{agents.shortName(options.author.agent)} cannot be the author. {preview.noAuthor}</p>
+        <p class="amber">{agents.shortName(options.author.agent)} cannot be the author. {preview.noAuthor}</p>
       {/if}
     {:else}
       <span class="dim">Measuring the changes…</span>
@@ -114,21 +114,10 @@
     min-width: 0;
   }
 
-  .row {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: 6px;
-  }
-
   .size {
     display: flex;
     gap: 8px;
     max-width: 100%;
     white-space: nowrap;
-  }
-
-  .warning {
-    color: var(--amber);
   }
 </style>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { attemptName } from "../attempts/name";
   import Menu from "../components/Menu.svelte";
   import type { MenuItem } from "../components/menu";
   import Select from "../components/Select.svelte";
@@ -6,7 +7,7 @@
   import type { ReviewScope } from "../host/protocol";
   import { notices } from "../notices/notices.svelte";
   import { project } from "../project/project.svelte";
-  import { side } from "../side/side.svelte";
+  import { isOpen, side } from "../side/side.svelte";
 
   const NAMES: Record<ReviewScope["type"], string> = {
     uncommitted: "Uncommitted changes",
@@ -14,12 +15,17 @@
     commit: "A commit",
     turn: "A turn",
     paths: "Files and folders",
+    attempt: "An attempt",
   };
 
   let { value: scope, onchange }: { value: ReviewScope; onchange: (scope: ReviewScope) => void } = $props();
   let bases = $state.raw<string[]>([]);
   const turns = $derived(
     (side.changes?.turns ?? []).map(({ turnId }, index) => ({ value: turnId, label: `Turn ${index + 1}` })),
+  );
+
+  const attempts = $derived(
+    side.attempts.filter(isOpen).map((attempt) => ({ value: attempt.id, label: attemptName(attempt) })),
   );
 
   function loadBases() {
@@ -47,6 +53,7 @@
       item({ type: "commit", commit: "HEAD" }, outsideGit),
       item({ type: "turn", turnId: turn?.value ?? "" }, turn ? undefined : "No turn of this thread has changed files."),
       item({ type: "paths", paths: [] }),
+      ...attempts.slice(-1).map(({ value }) => item({ type: "attempt", attemptId: value })),
     ];
   });
 
@@ -69,6 +76,13 @@
     value={scope.turnId}
     options={turns}
     onchange={(turnId) => onchange({ type: "turn", turnId })}
+  />
+{:else if scope.type === "attempt"}
+  <Select
+    label="Attempt to review"
+    value={scope.attemptId}
+    options={attempts}
+    onchange={(attemptId) => onchange({ type: "attempt", attemptId })}
   />
 {:else if scope.type === "commit"}
   <input

@@ -2,7 +2,7 @@
   import { groupBy } from "../changes/group";
   import Button from "../components/Button.svelte";
   import Dialog from "../components/Dialog.svelte";
-  import { joinParts, plural } from "../format/amounts";
+  import { plural } from "../format/amounts";
   import type { Finding, FindingStatus, Review } from "../host/protocol";
   import Exchange from "./Exchange.svelte";
   import ExportMenu from "./ExportMenu.svelte";
@@ -28,7 +28,7 @@
 <Dialog title="Review summary" width={600} {onclose}>
   <div>
     <p>{outcome}. {review.ending}</p>
-    <p class="small dim">{joinParts(review.label, plural(review.round, "round"))}</p>
+    <p class="small dim">{plural(review.round, "round")} on {review.label}</p>
   </div>
   {#each GROUPS as [title, statuses] (title)}
     {const findings = $derived(review.findings.filter(({ status }) => statuses.includes(status)))}

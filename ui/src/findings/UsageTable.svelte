@@ -5,6 +5,7 @@
   import { spending } from "./usage";
 
   let { review }: { review: Review } = $props();
+  const seat = ({ by }: RoundUsage) => (by.type === "reviewer" ? by.index : review.reviewers.length);
   const rounds = $derived(groupBy(review.usage, ({ round }) => round));
 </script>
 
@@ -16,7 +17,10 @@
 
 {#snippet byAgent(label: string, turns: RoundUsage[])}
   <tbody>
-    {#each groupBy(turns, ({ by }) => JSON.stringify(by)) as [key, own], index (key)}
+    {#each groupBy(
+      turns.toSorted((a, b) => seat(a) - seat(b)),
+      seat,
+    ) as [key, own], index (key)}
       <tr>
         <th scope="row" class="dim"><span class={{ "visually-hidden": index > 0 }}>{label}</span></th>
         <th scope="row">

@@ -1,6 +1,14 @@
 import { groupBy } from "../changes/group";
 import { joinParts } from "../format/amounts";
-import type { AgentChoice, Finding, FindingSeverity, FindingStatus, Review, Speaker } from "../host/protocol";
+import type {
+  AgentChoice,
+  ChangeScope,
+  Finding,
+  FindingSeverity,
+  FindingStatus,
+  Review,
+  Speaker,
+} from "../host/protocol";
 
 export const SEVERITIES: Record<FindingSeverity, { label: string; color: string }> = {
   high: { label: "High", color: "var(--red)" },
@@ -20,6 +28,12 @@ const TALLIED: Record<FindingStatus, string> = {
 };
 
 export const isSettled = ({ status }: Finding) => ["verified", "withdrawn", "dismissed"].includes(status);
+
+/** Findings on an attempt belong to its diff alone, and no others belong there. */
+export function isAbout(review: Review, shown: ChangeScope): boolean {
+  const [reviewed, showing] = [review.scope, shown].map((scope) => scope.type === "attempt" && scope.attemptId);
+  return reviewed === showing;
+}
 
 export const placeLabel = ({ file, line }: Finding) => (line === undefined ? file : `${file}:${line}`);
 

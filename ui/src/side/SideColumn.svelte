@@ -1,5 +1,6 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
+  import AttemptsPane from "../attempts/AttemptsPane.svelte";
   import ChangesPane from "../changes/ChangesPane.svelte";
   import Button from "../components/Button.svelte";
   import { stepFocus } from "../components/menu";
@@ -42,6 +43,8 @@
 <div id="side-panel" role="tabpanel" aria-labelledby="{side.tab}-tab">
   {#if side.tab === "changes"}
     <ChangesPane />
+  {:else if side.tab === "attempts"}
+    <AttemptsPane />
   {:else}
     <FindingsPane />
   {/if}
