@@ -25,7 +25,12 @@ pub fn file_diff(contents: &Contents, change: &Change, ignore_whitespace: bool) 
         diff.new_image = image(contents, change, change.after)?;
         let sizes: Vec<_> = change.entries().map(|entry| format!("{} bytes", entry.blob.size)).collect();
         let is_huge = change.entries().any(|entry| entry.blob.size > MAX_TEXT_SIZE);
-        diff.notes.push(format!("{}, {}", if is_huge { "Too large to compare" } else { "Binary" }, sizes.join(" to ")));
+        let what = match (is_huge, image_type(&change.path)) {
+            (true, _) => "Too large to compare, ",
+            (_, None) => "Binary, ",
+            (_, Some(_)) => "",
+        };
+        diff.notes.push(format!("{what}{}", sizes.join(" to ")));
     }
     Ok(diff)
 }

@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use super::text::edits;
 
-/// Longer lines get no marks.
+/// Longer lines get one mark each, from their first difference to their last.
 const MAX_LINE: usize = 2000;
 
 type Marks = Vec<(u32, u32)>;
@@ -11,7 +11,7 @@ type Marks = Vec<(u32, u32)>;
 /// common for marks to help.
 pub(super) fn marks(old: &str, new: &str) -> Option<(Marks, Marks)> {
     if old.len().max(new.len()) > MAX_LINE {
-        return None;
+        return Some(middles(old, new));
     }
     let (old, new) = (Words::of(old), Words::of(new));
     let edits = edits(&old.words, &new.words, false);
@@ -19,6 +19,17 @@ pub(super) fn marks(old: &str, new: &str) -> Option<(Marks, Marks)> {
     let all = old.ink(0..old.words.len()) + new.ink(0..new.words.len());
     let ranges = (old.ranges(edits.iter().map(|edit| &edit.old)), new.ranges(edits.iter().map(|edit| &edit.new)));
     (changed * 4 <= all * 3).then_some(ranges)
+}
+
+fn middles(old: &str, new: &str) -> (Marks, Marks) {
+    let shared = |(left, right): (char, char)| (left == right).then(|| left.len_utf8());
+    let start: usize = old.chars().zip(new.chars()).map_while(shared).sum();
+    let end: usize = old[start..].chars().rev().zip(new[start..].chars().rev()).map_while(shared).sum();
+    let middle = |line: &str| {
+        let [from, to] = [start, line.len() - end].map(|at| line[..at].encode_utf16().count() as u32);
+        Vec::from_iter((from < to).then_some((from, to)))
+    };
+    (middle(old), middle(new))
 }
 
 struct Words<'a> {

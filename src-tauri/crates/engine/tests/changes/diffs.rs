@@ -91,3 +91,12 @@ fn the_whitespace_switch_hides_lines_and_keeps_hunk_ids() {
     assert_eq!((Some(hunk.id), changed), (rig.hunk(&turn.scope, "a", 1), vec!["31", "real"]));
     assert_eq!(diffs[1].notes, ["Line endings changed from LF to CRLF", "Only whitespace changed"]);
 }
+
+#[test]
+fn a_minified_line_is_marked_where_it_changed() {
+    let rig = Rig::new("");
+    rig.write("a", format!("{0}old{0}", "é".repeat(3000)));
+    let turn = rig.turn("sed -i s/old/newer/ a");
+    let marks: Vec<_> = rig.diff(&turn.scope, "a").hunks.remove(0).lines.into_iter().map(|line| line.marks).collect();
+    assert_eq!(marks, [Some(vec![(3000, 3003)]), Some(vec![(3000, 3005)])]);
+}
