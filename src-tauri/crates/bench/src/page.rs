@@ -29,12 +29,14 @@ pub fn stop_shown(bench: &Bench) -> Vec<Row> {
     let world = World::offering(&[Cli::Claude]).with_dirty_project();
     let marker = world.script("endless", [Step::text("Thinking it over."), Step::hang()]);
     let app = App::open(&world, bench.program("tercet-desktop"));
+    let conversation = |text| Target::named("[aria-label=Conversation] > *", text);
+    let answer = conversation("Thinking it over.");
     let [shown] = bench.medians(5, || {
         app.click(Target::button("New thread"));
-        app.wait_until_gone(Target::named("body", "Thinking it over."));
+        app.wait_until_gone(&answer);
         app.type_in("textarea", &format!("{marker}{}", key::ENTER));
-        app.wait_for_text("Thinking it over.");
-        [time_click(&app, Target::button("Stop"), Target::named("span, p", "Stopp"))]
+        app.wait_for(&answer);
+        [time_click(&app, Target::button("Stop"), conversation("Stopp"))]
     });
     vec![Row::new("Stop to its sign in the window", shown, "ms").under(100.0)]
 }
