@@ -7,7 +7,7 @@ mod version;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tercet_protocol::{AgentOptions, AgentStatus, Failure};
+use tercet_protocol::{AgentCommand, AgentOptions, AgentStatus, Failure};
 
 use crate::environment::program_at;
 use crate::session::{names_key, read_only_hold, scratch_folder};
@@ -82,6 +82,7 @@ impl Discovery {
             read_only,
             options: profile.options.clone(),
             models: last.models,
+            quota: None,
         }
     }
 
@@ -138,9 +139,16 @@ impl Discovery {
                 resume: None,
                 system_sandbox: false,
             };
-            self.remember(agent, &Session::probe(agent, config).await?);
+            let (greeting, commands) = Session::probe(agent, config).await?;
+            self.remember(agent, &greeting);
+            self.cache.update(|known| known.agents.entry(profile.id.clone()).or_default().commands = commands);
         }
         Ok(self.status(agent, explicit))
+    }
+
+    /// The slash commands that the agent had when it was probed, outside any project.
+    pub fn commands(&self, agent: &str) -> Option<Vec<AgentCommand>> {
+        self.cache.read().agents.get(agent)?.commands.clone()
     }
 
     /// Keeps what an agent said when a session started.

@@ -50,16 +50,27 @@ impl Engine {
         Ok(self.settings.load()?.settings)
     }
 
-    /// Checks the edited settings, then has `save` write them to the given file.
+    /// Why the last good settings are in use, if they are.
+    pub fn settings_problem(&self) -> Option<String> {
+        self.settings.load().ok()?.problem
+    }
+
+    /// Sets a damaged settings file aside, and gives a report of that for the user. If there is no good copy to put in
+    /// its place, this fails, unless the user chose to start `afresh`.
+    pub fn mend_settings(&self, afresh: bool) -> Result<Option<String>, Failure> {
+        self.settings.mend(afresh)
+    }
+
+    /// Checks the edited settings, then has `save` write them to the given file. It reports as `mend_settings` does.
     pub fn change_settings(
         &self,
         edit: impl FnOnce(&mut Settings),
         save: impl FnOnce(&Path, &Settings) -> Result<(), Failure>,
-    ) -> Result<(), Failure> {
-        self.settings.change(edit, save)?;
+    ) -> Result<Option<String>, Failure> {
+        let report = self.settings.change(edit, save)?;
         let settings = self.settings()?;
         self.pool.dismiss(|setup| !settings.is_enabled(&setup.agent.profile().id));
-        Ok(())
+        Ok(report)
     }
 
     /// The folder that `path` names, in the form that identifies a project.
@@ -106,6 +117,36 @@ impl Engine {
         drop(project);
         std::fs::remove_dir_all(&data).map_err(|error| home::cannot_write(&data, &error))?;
         self.history.delete_project(&id)
+    }
+
+    /// Takes a project's threads, checkpoints and settings along to the folder that it was moved to.
+    pub fn move_project(self: &Arc<Self>, from: &Path, to: &Path) -> Result<(), Failure> {
+        let (to, projects) = (Self::project_folder(to)?, self.history.projects()?);
+        let refuse = |message: String, hint: &str| Err(Failure::bad_input(message, hint));
+        let Some(moved) = projects.iter().find(|project| project.path == from) else {
+            return refuse(
+                format!("Tercet knows no project at {}.", from.display()),
+                "Give the folder's full former path.",
+            );
+        };
+        if from.is_dir() {
+            return refuse(format!("{} is still there.", from.display()), "Open it where it is.");
+        }
+        if let Some(opened) = projects.iter().find(|project| project.path == to) {
+            if !self.history.threads(&opened.id)?.is_empty() {
+                return refuse(format!("{} has threads of its own.", to.display()), "Export and delete them first.");
+            }
+            self.forget_project(&to)?;
+        }
+        let (from, to) = (from.to_string_lossy(), to.to_string_lossy());
+        if self.settings()?.projects.contains_key(&*from) {
+            let rename = |settings: &mut Settings| {
+                let own = settings.projects.remove(&*from);
+                settings.projects.extend(own.map(|own| (to.to_string(), own)));
+            };
+            self.settings.change(rename, crate::settings::write_whole)?;
+        }
+        self.history.move_project(&moved.id, &to)
     }
 
     pub fn is_working(&self) -> bool {

@@ -29,6 +29,14 @@ impl Project {
             Request::Threads {} => reply(self.threads().await),
             Request::Thread { thread_id, before } => reply(self.thread(&thread_id, before).await),
             Request::DeleteThread { thread_id } => reply(self.delete_thread(&thread_id).await),
+            Request::ChangeThread { thread_id, change } => reply(self.change_thread(&thread_id, change)),
+            Request::RestoreThread { thread_id } => reply(self.restore_thread(&thread_id)),
+            Request::ExportThread { thread_id, format } => reply(self.export_thread(Some(&thread_id), format)),
+            Request::Search { text } => {
+                let project = self.clone();
+                reply(crate::blocking(move || project.search(&text)).await)
+            }
+            Request::Usage { days } => reply(self.engine.usage(days)),
             Request::Fork { run_id } => reply(self.fork(&run_id)),
             Request::Draft { thread_id } => reply(self.history().draft(&self.id, thread_id.as_deref())),
             Request::SaveDraft { thread_id, text } => {

@@ -20,6 +20,7 @@ use tercet_protocol::{Event, ExportFormat, Failure, FindingAction, Review, Updat
 
 use self::debate::Debate;
 pub(crate) use self::plan::{ReviewTask, plan, reviewer_seats};
+use self::point::Point;
 pub(crate) use self::rounds::perform;
 pub(crate) use self::secrets::mask_secrets;
 use crate::Project;
@@ -58,6 +59,17 @@ impl Project {
     /// What the thread's latest review left standing, as a list.
     pub(crate) fn open_findings(&self, thread: &str) -> Result<Option<String>, Failure> {
         Ok(self.history().review::<Debate>(thread)?.and_then(|debate| briefing::open_findings(&debate)))
+    }
+
+    /// For search: each finding with all that was said of it, as this run left it.
+    pub(crate) fn finding_texts(&self, run: &str) -> Result<Vec<String>, Failure> {
+        let points = self.history().review_after::<Debate>(run)?.map(|debate| debate.points).unwrap_or_default();
+        let texts = points.iter().map(|Point { finding, .. }| {
+            let said =
+                finding.exchange.iter().flat_map(|remark| remark.title.iter().chain([&remark.text]).chain(&remark.fix));
+            said.chain(&finding.file).map(String::as_str).collect::<Vec<_>>().join("\n")
+        });
+        Ok(texts.collect())
     }
 
     /// The stored debate, brought up to date with a crash or with the user's reverts.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use futures_util::future::join_all;
 use tercet_agents::{Agent, Installation, catalog};
-use tercet_protocol::{AgentOptions, AgentStatus, Failure, FailureCode, Model, Settings};
+use tercet_protocol::{AgentOptions, AgentStatus, Failure, FailureCode, Model, Settings, now};
 
 use crate::Engine;
 
@@ -69,7 +69,9 @@ impl Engine {
 
     pub(crate) fn status(&self, settings: &Settings, agent: &Agent) -> AgentStatus {
         let status = self.discovery.status(agent, explicit_path(settings, agent));
-        AgentStatus { enabled: settings.is_enabled(&status.id), ..status }
+        let quota =
+            self.history.quota(&status.id).ok().flatten().filter(|quota| quota.resets_at.is_none_or(|at| at > now()));
+        AgentStatus { enabled: settings.is_enabled(&status.id), quota, ..status }
     }
 
     pub(crate) async fn installation(&self, settings: &Settings, agent: &Agent) -> Result<Installation, Failure> {

@@ -36,21 +36,44 @@ impl SettingsFile {
         self.read()
     }
 
+    /// Gives a report for the user if it had to set a damaged file aside.
     pub fn change(
         &self,
         edit: impl FnOnce(&mut Settings),
         save: impl FnOnce(&Path, &Settings) -> Result<(), Failure>,
-    ) -> Result<(), Failure> {
+    ) -> Result<Option<String>, Failure> {
         let _turn = self.turn.lock();
         let Loaded { mut settings, problem } = self.read()?;
         edit(&mut settings);
         check(&settings)?;
-        if problem.is_some() {
-            let aside = self.path.with_extension(format!("damaged-{}.json", now()));
-            std::fs::rename(&self.path, &aside).map_err(|error| cannot_write(&aside, &error))?;
+        let report = problem.map(|problem| self.set_aside(&problem)).transpose()?;
+        write_whole(&self.last_good, &settings)?;
+        save(&self.path, &settings).map(|()| report)
+    }
+
+    /// Sets a damaged file aside and reports it, or makes a sound one the last good copy, as it may have been edited by
+    /// hand. With no good copy it fails, unless the user chose to start `afresh`.
+    pub fn mend(&self, afresh: bool) -> Result<Option<String>, Failure> {
+        let _turn = self.turn.lock();
+        let Loaded { settings, problem } = self.read().or_else(|failure| match afresh {
+            true => Ok(Loaded { settings: Settings::default(), problem: Some("The default settings are in use.".into()) }),
+            false => Err(failure),
+        })?;
+        let report = problem.map(|problem| self.set_aside(&problem)).transpose()?;
+        if report.is_some() {
+            write_whole(&self.path, &settings)?;
         }
-        self.keep_copy(&settings).map_err(|error| cannot_write(&self.last_good, &error))?;
-        save(&self.path, &settings)
+        if self.path.exists() && parse(&self.last_good).ok().as_ref() != Some(&settings) {
+            write_whole(&self.last_good, &settings)?;
+        }
+        Ok(report)
+    }
+
+    fn set_aside(&self, problem: &str) -> Result<String, Failure> {
+        let name = format!("settings.damaged-{}.json", now());
+        let aside = self.path.with_file_name(&name);
+        std::fs::rename(&self.path, &aside).map_err(|error| cannot_write(&aside, &error))?;
+        Ok(format!("{problem} The damaged file is kept as {name}."))
     }
 
     fn read(&self) -> Result<Loaded, Failure> {
@@ -62,20 +85,26 @@ impl SettingsFile {
             parse(&self.last_good).map(|settings| Loaded { settings, problem }).map_err(|_| failure)
         })
     }
+}
 
-    fn keep_copy(&self, settings: &Settings) -> std::io::Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(self.path.parent().unwrap_or(&self.path))?;
+/// Replaces a file in one step.
+pub fn write_whole(path: &Path, settings: &Settings) -> Result<(), Failure> {
+    let write = || {
+        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
         file.write_all(&serde_json::to_vec_pretty(settings)?)?;
         file.as_file().sync_all()?;
-        Ok(file.persist(&self.last_good).map(drop)?)
-    }
+        Ok(file.persist(path).map(drop)?)
+    };
+    write().map_err(|error| cannot_write(path, &error))
 }
 
 fn parse(path: &Path) -> Result<Settings, Failure> {
     let settings = serde_json::from_str(&read_text(path)?).map_err(|error| {
         Failure::bad_input(format!("{} is damaged: {error}.", path.display()), "Mend the file, or move it aside.")
     })?;
-    check(&settings).map(|()| settings)
+    check(&settings).map(|()| settings).map_err(|failure| {
+        Failure::bad_input(format!("{} is damaged. {}", path.display(), failure.message), failure.hint)
+    })
 }
 
 fn check(settings: &Settings) -> Result<(), Failure> {
@@ -124,11 +153,6 @@ mod tests {
 
     const CODEX_OFF: &str = "{\r\n\"agents\": {\"codex\": {\"enabled\": false}}\r\n}\r\n";
 
-    fn save(path: &Path, settings: &Settings) -> Result<(), Failure> {
-        std::fs::write(path, serde_json::to_vec(settings).unwrap()).unwrap();
-        Ok(())
-    }
-
     #[test]
     fn a_file_saved_by_a_windows_editor_is_read() {
         let utf16 = format!("\u{feff}{CODEX_OFF}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -147,12 +171,12 @@ mod tests {
         assert!(file.load().err().unwrap().message.contains("line 2"));
 
         std::fs::write(&file.path, CODEX_OFF).unwrap();
-        file.change(|_| {}, save).unwrap();
+        file.change(|_| {}, write_whole).unwrap();
         std::fs::write(&file.path, "half").unwrap();
         let loaded = file.load().unwrap();
         assert!(!loaded.settings.is_enabled("codex") && loaded.problem.is_some());
 
-        file.change(|_| {}, save).unwrap();
+        file.change(|_| {}, write_whole).unwrap();
         let mut files = std::fs::read_dir(home.path()).unwrap();
         assert!(files.any(|entry| std::fs::read(entry.unwrap().path()).unwrap() == b"half"));
     }

@@ -1,4 +1,4 @@
-//! Listing, reading and deleting threads.
+//! Listing, reading and forking threads.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,6 +14,7 @@ const OUTSIDE_POLL: Duration = Duration::from_secs(1);
 impl Project {
     /// The newest first.
     pub async fn threads(&self) -> Result<Vec<ThreadSummary>, Failure> {
+        self.purge_expired_threads().await?;
         let elsewhere = self.close_interrupted_runs().await?;
         let threads = self.history().threads(&self.id)?;
         Ok(threads.into_iter().map(|thread| self.with_state(thread, &elsewhere)).collect())
@@ -70,26 +71,13 @@ impl Project {
         self.find_thread(Some(&id))
     }
 
-    /// Also purges the thread's checkpoints.
-    pub async fn delete_thread(&self, id: &str) -> Result<(), Failure> {
-        let id = self.find_thread(Some(id))?.id;
-        let lock = self.await_thread_lock(&id).await?;
-        let thread = id.clone();
-        self.with_worktree(move |worktree| worktree.forget_thread(&thread)).await?;
-        self.history().delete_thread(&id)?;
-        self.engine.pool.dismiss(|setup| setup.thread.as_ref() == Some(&id));
-        drop(lock);
-        std::fs::remove_file(self.lock_path(&id)).ok();
-        (self.listener)(Update::Threads);
-        Ok(())
-    }
-
-    /// Tells the listener when another process writes history or dies in a run, until the project closes.
+    /// Tells the listener when another process writes history or dies in a run, and purges deleted threads,
+    /// until the project closes.
     pub async fn follow_other_processes(self: Arc<Self>) {
         let mut seen = self.history().outside_writes();
         while self.stop.run_until_cancelled(tokio::time::sleep(OUTSIDE_POLL)).await.is_some() {
             let writes = self.history().outside_writes();
-            if self.close_interrupted_runs().await.is_ok() && writes != seen {
+            if self.close_interrupted_runs().await.and(self.purge_expired_threads().await).is_ok() && writes != seen {
                 seen = writes;
                 (self.listener)(Update::Threads);
             }

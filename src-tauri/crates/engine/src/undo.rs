@@ -41,7 +41,7 @@ impl Project {
             UndoTarget::Turns { turn_ids } => Undo::Turns { turn_ids, rewound: None },
             UndoTarget::Rewind { run_id, files, conversation } => {
                 let first = self.find_run(&run_id)?;
-                let runs = self.runs_from(&first)?;
+                let runs = self.history().runs_from(&first.thread_id, first.first_seq)?;
                 let rewound = Rewound { thread_id: first.thread_id, run_id, messages: runs.len() as u32 };
                 Undo::Turns {
                     turn_ids: if files { self.writing_turns(&runs)? } else { Vec::new() },
@@ -54,19 +54,6 @@ impl Project {
     pub(crate) fn find_run(&self, id: &str) -> Result<RunRecord, Failure> {
         let missing = || Failure::bad_input("That message is no longer in this project.", "Open the thread again.");
         self.history().run(&self.id, id)?.ok_or_else(missing)
-    }
-
-    /// `first` and the runs after it, oldest first.
-    fn runs_from(&self, first: &RunRecord) -> Result<Vec<RunRecord>, Failure> {
-        let mut runs: Vec<RunRecord> = Vec::new();
-        while let Some(run) =
-            self.history().run_before(&first.thread_id, runs.last().map_or(u64::MAX, |run| run.first_seq))?
-            && run.first_seq >= first.first_seq
-        {
-            runs.push(run);
-        }
-        runs.reverse();
-        Ok(runs)
     }
 
     fn writing_turns(&self, runs: &[RunRecord]) -> Result<Vec<TurnId>, Failure> {

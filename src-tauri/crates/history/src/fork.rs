@@ -21,7 +21,7 @@ impl History {
             let runs = runs.query_map(params![last.thread_id, last.first_seq.cast_signed()], |row| row.get(0))?;
             for old in runs.collect::<rusqlite::Result<Vec<String>>>()? {
                 let new = new_run_id();
-                db.execute("INSERT INTO runs SELECT ?, ?, first_seq, 0, NULL FROM runs WHERE id = ?", [&new, thread, &old])?;
+                db.execute("INSERT INTO runs SELECT ?, ?, first_seq, 0, NULL, 0 FROM runs WHERE id = ?", [&new, thread, &old])?;
                 db.execute("INSERT INTO reviews SELECT ?, state FROM reviews WHERE run_id = ?", [&new, &old])?;
                 let mut batches = db.prepare_cached("SELECT last_seq, events FROM event_batches WHERE run_id = ?")?;
                 let batches = batches.query_map([&old], |row| Ok((row.get("last_seq")?, json(row, "events")?)))?;

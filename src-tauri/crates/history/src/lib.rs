@@ -4,7 +4,9 @@ mod columns;
 mod fork;
 mod projects;
 mod runs;
+mod search;
 mod sessions;
+mod spending;
 mod threads;
 
 use std::path::{Path, PathBuf};
@@ -16,7 +18,9 @@ use tercet_protocol::{Failure, FailureCode};
 
 pub use projects::ProjectRecord;
 pub use runs::{RunRecord, ThreadSetup};
+pub use search::{Found, Passage};
 pub use sessions::SessionRecord;
+pub use spending::DaySpending;
 
 /// Each entry takes the file one version further. A released entry never changes.
 const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];

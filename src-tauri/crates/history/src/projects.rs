@@ -52,6 +52,10 @@ impl History {
         self.read(|db| db.prepare("SELECT * FROM projects ORDER BY opened_at DESC")?.query_map([], record)?.collect())
     }
 
+    pub fn move_project(&self, id: &str, path: &str) -> Result<(), Failure> {
+        self.write(|db| db.execute("UPDATE projects SET path = ?2 WHERE id = ?1", [id, path]).map(drop))
+    }
+
     pub fn delete_project(&self, id: &str) -> Result<(), Failure> {
         self.write(|db| db.execute("DELETE FROM projects WHERE id = ?", [id]).map(drop))
     }

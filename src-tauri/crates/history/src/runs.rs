@@ -68,6 +68,12 @@ impl History {
         self.read(|db| db.prepare_cached(sql)?.query_row(params![thread, seq], record).optional())
     }
 
+    /// The runs from `seq` on that were not rewound, oldest first.
+    pub fn runs_from(&self, thread: &str, seq: u64) -> Result<Vec<RunRecord>, Failure> {
+        let sql = "SELECT * FROM runs WHERE thread_id = ? AND first_seq >= ? AND rewound_to IS NULL ORDER BY first_seq";
+        self.read(|db| db.prepare_cached(sql)?.query_map(params![thread, seq.cast_signed()], record)?.collect())
+    }
+
     pub fn events(&self, run: &str) -> Result<Vec<StreamEvent>, Failure> {
         self.read(|db| {
             let mut statement =
@@ -101,7 +107,7 @@ impl History {
 fn set_up_thread(db: &Connection, thread: &str, setup: &ThreadSetup) -> rusqlite::Result<()> {
     db.prepare_cached(
         "INSERT INTO threads (id, project_id, title, updated_at, mode, agents, approve) VALUES (?1, ?2, ?3, 0, ?4, ?5, ?6)
-         ON CONFLICT (id) DO UPDATE SET mode = ?4, agents = ?5, approve = ?6",
+         ON CONFLICT (id) DO UPDATE SET mode = ?4, agents = ?5, approve = ?6, archived = 0",
     )?
     .execute(params![thread, setup.project, setup.title, Json(setup.mode), Json(setup.agents), Json(setup.approve)])?;
     let remember = match setup.mode {
@@ -122,11 +128,13 @@ fn append(db: &Connection, events: &[StreamEvent]) -> rusqlite::Result<()> {
     ])?;
     if matches!(last.event, Event::Done { .. }) {
         db.prepare_cached("UPDATE runs SET open = 0 WHERE id = ?")?.execute([&last.run_id])?;
+        db.prepare_cached("UPDATE threads SET unread = 1 WHERE id = ?")?.execute([&last.thread_id])?;
     }
     let mut total: Usage = db
         .prepare_cached("SELECT usage FROM threads WHERE id = ?")?
         .query_row([&last.thread_id], |row| json(row, "usage"))?;
     for event in events {
+        crate::spending::book(db, event)?;
         if let Event::TurnEnd { usage, .. } = event.event {
             total += usage;
         }

@@ -16,9 +16,15 @@ CREATE TABLE threads (
     mode       TEXT NOT NULL,
     agents     TEXT NOT NULL,
     approve    TEXT NOT NULL,
-    usage      TEXT NOT NULL DEFAULT '{}'
+    usage      TEXT NOT NULL DEFAULT '{}',
+    pinned     INTEGER NOT NULL DEFAULT 0,
+    archived   INTEGER NOT NULL DEFAULT 0,
+    unread     INTEGER NOT NULL DEFAULT 0,
+    -- It is hidden, and waits to be purged.
+    deleted_at INTEGER
 );
 CREATE INDEX threads_by_project ON threads (project_id, updated_at);
+CREATE INDEX deleted_threads ON threads (project_id, deleted_at) WHERE deleted_at IS NOT NULL;
 
 CREATE TABLE runs (
     id         TEXT PRIMARY KEY,
@@ -27,10 +33,13 @@ CREATE TABLE runs (
     -- Its `done` event is not stored yet.
     open       INTEGER NOT NULL DEFAULT 1,
     -- The run that the user went back to, which hides this one until a redo.
-    rewound_to TEXT
+    rewound_to TEXT,
+    -- All its text is in `passages`.
+    indexed    INTEGER NOT NULL DEFAULT 0
 );
 CREATE UNIQUE INDEX runs_by_thread ON runs (thread_id, first_seq);
 CREATE INDEX open_runs ON runs (thread_id) WHERE open;
+CREATE INDEX unindexed_runs ON runs (thread_id) WHERE NOT indexed;
 
 -- A row holds the events of one write, as a JSON array.
 CREATE TABLE event_batches (
@@ -75,3 +84,40 @@ CREATE TABLE context_sizes (
     tokens INTEGER NOT NULL,
     PRIMARY KEY (agent, model)
 );
+
+-- A row for each turn. It outlives its thread.
+CREATE TABLE spending (
+    project_id  TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+    day         TEXT NOT NULL,
+    agent       TEXT NOT NULL,
+    input       INTEGER,
+    cache_read  INTEGER,
+    cache_write INTEGER,
+    output      INTEGER,
+    cost_usd    REAL
+);
+CREATE INDEX spending_by_day ON spending (day);
+
+CREATE TABLE quotas (
+    agent TEXT PRIMARY KEY,
+    quota TEXT NOT NULL
+);
+
+-- What search looks in. It is made from the events, and can be made again.
+CREATE TABLE passages (
+    id     INTEGER PRIMARY KEY,
+    run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    source TEXT NOT NULL,
+    agent  TEXT,
+    at     INTEGER NOT NULL,
+    text   TEXT NOT NULL
+);
+CREATE INDEX passages_by_run ON passages (run_id);
+CREATE VIRTUAL TABLE passage_index USING fts5 (text, content = passages, content_rowid = id, tokenize = trigram);
+INSERT INTO passage_index (passage_index, rank) VALUES ('secure-delete', 1);
+CREATE TRIGGER passage_added AFTER INSERT ON passages BEGIN
+    INSERT INTO passage_index (rowid, text) VALUES (new.id, new.text);
+END;
+CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN
+    INSERT INTO passage_index (passage_index, rowid, text) VALUES ('delete', old.id, old.text);
+END;

@@ -1,7 +1,7 @@
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tercet_protocol::{Failure, ThreadState, ThreadSummary};
+use tercet_protocol::{Failure, ThreadChange, ThreadId, ThreadState, ThreadSummary, Timestamp};
 
 use crate::History;
 use crate::columns::{Json, json, unsigned};
@@ -17,28 +17,55 @@ fn summary(row: &Row) -> rusqlite::Result<ThreadSummary> {
         agents: json(row, "agents")?,
         approve: json(row, "approve")?,
         usage: json(row, "usage")?,
+        pinned: row.get("pinned")?,
+        archived: row.get("archived")?,
+        unread: row.get("unread")?,
     })
 }
 
 impl History {
     /// The newest first.
     pub fn threads(&self, project: &str) -> Result<Vec<ThreadSummary>, Failure> {
-        let sql = "SELECT * FROM threads WHERE project_id = ? ORDER BY updated_at DESC";
+        let sql = "SELECT * FROM threads WHERE project_id = ? AND deleted_at IS NULL ORDER BY updated_at DESC";
         self.read(|db| db.prepare_cached(sql)?.query_map([project], summary)?.collect())
     }
 
     /// Up to two of the newest threads whose id starts with `prefix`: enough to tell none, one and several apart.
     pub fn threads_starting_with(&self, project: &str, prefix: &str) -> Result<Vec<ThreadSummary>, Failure> {
-        let sql = "SELECT * FROM threads WHERE project_id = ?1 AND substr(id, 1, length(?2)) = ?2
+        let sql =
+            "SELECT * FROM threads WHERE project_id = ?1 AND substr(id, 1, length(?2)) = ?2 AND deleted_at IS NULL
                    ORDER BY updated_at DESC LIMIT 2";
         self.read(|db| db.prepare_cached(sql)?.query_map([project, prefix], summary)?.collect())
+    }
+
+    pub fn change_thread(&self, thread: &str, change: &ThreadChange) -> Result<(), Failure> {
+        let sql = "UPDATE threads SET title = ifnull(?, title), pinned = ifnull(?, pinned),
+                   archived = ifnull(?, archived), unread = ifnull(?, unread) WHERE id = ?";
+        self.write(|db| {
+            db.execute(sql, params![change.title, change.pinned, change.archived, change.unread, thread]).map(drop)
+        })
+    }
+
+    /// Hides a thread, or with no time shows it again. Says whether there is such a thread.
+    pub fn set_deleted(&self, project: &str, thread: &str, at: Option<Timestamp>) -> Result<bool, Failure> {
+        let sql = "UPDATE threads SET deleted_at = ? WHERE project_id = ? AND id = ?";
+        self.write(|db| db.execute(sql, params![at.map(u64::cast_signed), project, thread])).map(|rows| rows > 0)
+    }
+
+    pub fn threads_deleted_before(&self, project: &str, at: Timestamp) -> Result<Vec<ThreadId>, Failure> {
+        let sql = "SELECT id FROM threads WHERE project_id = ? AND deleted_at < ?";
+        self.read(|db| {
+            db.prepare_cached(sql)?.query_map(params![project, at.cast_signed()], |row| row.get(0))?.collect()
+        })
     }
 
     pub fn delete_thread(&self, thread: &str) -> Result<(), Failure> {
         self.write(|db| {
             db.execute("DELETE FROM drafts WHERE thread_id = ?", [thread])?;
-            db.execute("DELETE FROM threads WHERE id = ?", [thread]).map(drop)
-        })
+            db.execute("DELETE FROM threads WHERE id = ?", [thread])
+        })?;
+        // Until then the deleted text would stay in the write-ahead log.
+        self.read(|db| db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)"))
     }
 
     /// Records "allow in this thread".
@@ -54,6 +81,13 @@ impl History {
 
     pub fn save_review(&self, run: &str, state: &impl Serialize) -> Result<(), Failure> {
         self.write(|db| db.execute("INSERT OR REPLACE INTO reviews VALUES (?, ?)", params![run, Json(state)]).map(drop))
+    }
+
+    /// The review as this run left it.
+    pub fn review_after<T: DeserializeOwned>(&self, run: &str) -> Result<Option<T>, Failure> {
+        self.read(|db| {
+            db.query_row("SELECT state FROM reviews WHERE run_id = ?", [run], |row| json(row, "state")).optional()
+        })
     }
 
     /// The thread's latest review.

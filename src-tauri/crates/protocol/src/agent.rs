@@ -34,6 +34,8 @@ pub struct AgentStatus {
     pub options: Vec<OptionName>,
     /// As last listed by the agent.
     pub models: Vec<Model>,
+    /// As the agent last reported it, until it resets.
+    pub quota: Option<Quota>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Default)]

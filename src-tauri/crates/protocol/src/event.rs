@@ -4,7 +4,7 @@ use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
 use crate::{
-    Action, AgentChoice, AgentId, Answers, AttemptId, ChangeSummary, Decision, Failure, Mode, Outcome, Permission,
+    Action, AgentChoice, AgentId, Answers, Attachment, AttemptId, ChangeSummary, Decision, Failure, Mode, Outcome, Permission,
     PlanStep, Question, Quota, RunId, RunResult, ThreadId, Timestamp, TurnId, Usage,
 };
 
@@ -55,6 +55,10 @@ pub enum Event {
         mode: Mode,
         agents: Vec<AgentChoice>,
     },
+    /// What was attached to the run's message.
+    Attachments {
+        files: Vec<Attachment>,
+    },
     /// Turns of one run that share a `group` work side by side.
     TurnStart {
         role: Role,
@@ -72,6 +76,10 @@ pub enum Event {
     },
     /// What the agent was told of the messages that it missed.
     Handoff {
+        text: String,
+    },
+    /// The agent has heard what the user said during its turn.
+    Steer {
         text: String,
     },
     /// What a turn is waiting for. The turn's next event replaces it.

@@ -8,11 +8,15 @@ mod attempt;
 mod changes;
 mod event;
 mod failure;
+mod input;
 mod request;
 mod review;
 mod run;
+mod search;
 mod settings;
 mod thread;
+mod usage;
+mod window;
 
 pub use action::*;
 pub use agent::*;
@@ -20,11 +24,15 @@ pub use attempt::*;
 pub use changes::*;
 pub use event::*;
 pub use failure::*;
+pub use input::*;
 pub use request::*;
 pub use review::*;
 pub use run::*;
+pub use search::*;
 pub use settings::*;
 pub use thread::*;
+pub use usage::*;
+pub use window::*;
 
 /// `claude`, `codex`, `gemini`, ..., or the id of a custom agent.
 pub type AgentId = String;

@@ -30,8 +30,13 @@ requests! {
     Threads {} -> Vec<ThreadSummary>;
     /// The latest runs, or those before a page's `earlier`.
     Thread { thread_id: ThreadId, #[ts(optional)] before: Option<u64> } -> ThreadPage;
-    /// Also purges its checkpoints.
+    ChangeThread { thread_id: ThreadId, change: ThreadChange } -> ();
+    /// For half a minute it can be restored. Then it is purged, with its checkpoints.
     DeleteThread { thread_id: ThreadId } -> ();
+    RestoreThread { thread_id: ThreadId } -> ();
+    ExportThread { thread_id: ThreadId, format: ExportFormat } -> String;
+    Search { text: String } -> Vec<SearchHit>;
+    Usage { days: u32 } -> UsageReport;
     /// A new thread with the messages up to and including this run's.
     Fork { run_id: RunId } -> ThreadSummary;
     /// With no thread, the draft of a new one.

@@ -8,7 +8,7 @@ use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
 use crate::{
-    AgentId, AgentOptions, Attempt, AttemptId, Failure, FileChange, ReviewOptions, ReviewVerdict, RunId, ThreadId,
+    AgentId, AgentOptions, Attachment, Attempt, AttemptId, Failure, FileChange, ReviewOptions, ReviewVerdict, RunId, ThreadId,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, Default)]
@@ -87,6 +87,19 @@ pub struct RunOptions {
     pub test_command: Option<String>,
     /// In Delegate: workers may edit the project.
     pub workers_write: Option<bool>,
+    pub attachments: Option<Vec<Attachment>>,
+    /// The prompt is one of the agent's own slash commands, which the user chose. Any other prompt is data.
+    pub command: Option<bool>,
+}
+
+impl RunOptions {
+    pub fn files(&self) -> &[Attachment] {
+        self.attachments.as_deref().unwrap_or_default()
+    }
+
+    pub fn is_command(&self) -> bool {
+        self.command == Some(true)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -41,6 +41,22 @@ pub struct ThreadSummary {
     pub agents: Vec<AgentChoice>,
     pub approve: ApprovalLevel,
     pub usage: Usage,
+    pub pinned: bool,
+    pub archived: bool,
+    /// A run has ended since the user last looked.
+    pub unread: bool,
+}
+
+/// What is absent stays as it is.
+#[skip_serializing_none]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct ThreadChange {
+    pub title: Option<String>,
+    pub pinned: Option<bool>,
+    pub archived: Option<bool>,
+    pub unread: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -86,6 +102,11 @@ pub enum Update {
     Attempts {
         thread_id: ThreadId,
     },
+    Queue {
+        thread_id: ThreadId,
+    },
+    /// Files were dropped on the window. `attach_dropped` takes them.
+    Dropped,
     /// More output of the project's test command.
     TestOutput {
         text: String,

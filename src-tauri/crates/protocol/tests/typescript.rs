@@ -32,6 +32,8 @@ fn generated_types_are_current() {
     declarations.visit::<Settings>();
     declarations.visit::<AgentStatus>();
     declarations.visit::<ProjectSummary>();
+    declarations.visit::<MenuEntry>();
+    declarations.visit::<Cue>();
     let types = declarations.by_name.into_values().collect::<Vec<_>>().join("\n");
     let expected = format!("// Generated from the tercet-protocol crate. Do not edit.\n\n{types}");
 

@@ -6,6 +6,8 @@ use tercet_protocol::{
     ExportFormat, Finding, FindingSeverity, FindingStatus, Review, ReviewVerdict, Speaker, Stance, Usage,
 };
 
+use crate::markdown::{literal, one_line};
+
 const SECTIONS: [(&str, &[FindingStatus]); 6] = [
     ("Open", &[FindingStatus::Open, FindingStatus::Disputed]),
     ("Unresolved", &[FindingStatus::Unresolved]),
@@ -18,7 +20,7 @@ const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remo
 
 pub(super) fn export(review: &Review, format: ExportFormat) -> String {
     match format {
-        ExportFormat::Markdown => summary(review, markdown_text),
+        ExportFormat::Markdown => summary(review, literal),
         ExportFormat::Json => format!("{:#}\n", json!(review)),
         ExportFormat::Sarif => format!("{:#}\n", sarif(review)),
     }
@@ -27,16 +29,6 @@ pub(super) fn export(review: &Review, format: ExportFormat) -> String {
 /// For a terminal, where nothing is markup.
 pub(super) fn plain_summary(review: &Review) -> String {
     summary(review, one_line).trim_end().to_owned()
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// What an agent wrote becomes no link, image, tag or heading.
-fn markdown_text(text: &str) -> String {
-    let escaped = |character: char| "\\`*_[]<>|#&~".contains(character).then_some('\\').into_iter().chain([character]);
-    one_line(text).chars().flat_map(escaped).collect()
 }
 
 fn summary(review: &Review, text: fn(&str) -> String) -> String {
@@ -162,12 +154,4 @@ fn sarif(review: &Review) -> Value {
             "results": results.collect::<Vec<_>>(),
         }],
     })
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn markup_from_an_agent_stays_text() {
-        assert_eq!(super::markdown_text("![x](u)\n# <img> |"), r"!\[x\](u) \# \<img\> \|");
-    }
 }

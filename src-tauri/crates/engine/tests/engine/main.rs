@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod delegate;
+mod history;
 mod review;
 mod rig;
 mod threads;

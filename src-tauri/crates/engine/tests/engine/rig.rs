@@ -9,7 +9,7 @@ use tokio::runtime::Runtime;
 /// An engine with one project, driven from a synchronous test.
 pub struct Rig {
     pub project: Arc<Project>,
-    engine: Arc<Engine>,
+    pub engine: Arc<Engine>,
     events: Arc<Mutex<Vec<StreamEvent>>>,
     runtime: Runtime,
     pub world: World,

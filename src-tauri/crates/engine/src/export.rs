@@ -1,0 +1,90 @@
+//! A thread as a document. Tools' output is left out and likely keys are masked, since exports get shared.
+
+use serde_json::json;
+use tercet_history::RunRecord;
+use tercet_protocol::{ExportFormat, Failure, Outcome, ToolKind};
+
+use crate::Project;
+use crate::markdown::{literal, quoted};
+use crate::record::{Part, Record, TurnRecord};
+use crate::review::mask_secrets;
+
+impl Project {
+    /// With no id, the latest thread.
+    pub fn export_thread(&self, id: Option<&str>, format: ExportFormat) -> Result<String, Failure> {
+        let thread = self.find_thread(id)?;
+        let read = |run: RunRecord| Ok(self.masked(Record::of(self.history().events(&run.id)?)));
+        let records =
+            self.history().runs_from(&thread.id, 0)?.into_iter().map(read).collect::<Result<Vec<_>, Failure>>()?;
+        let title = mask_secrets(&thread.title);
+        match format {
+            ExportFormat::Markdown => {
+                let sections = [format!("# {}", literal(&title))].into_iter().chain(records.iter().map(section));
+                Ok(sections.collect::<Vec<_>>().join("\n\n") + "\n")
+            }
+            ExportFormat::Json => Ok(format!(
+                "{:#}\n",
+                json!({"id": thread.id, "title": title, "usage": thread.usage, "messages": records})
+            )),
+            ExportFormat::Sarif => {
+                Err(Failure::bad_input("Only a review exports as SARIF.", "Choose Markdown or JSON."))
+            }
+        }
+    }
+
+    fn masked(&self, mut record: Record) -> Record {
+        let inside = format!("{}{}", self.folder.display(), std::path::MAIN_SEPARATOR);
+        let mask = |text: &mut String| *text = mask_secrets(text).into_owned();
+        record.attached.iter_mut().chain([&mut record.prompt]).for_each(mask);
+        for part in record.turns.iter_mut().flat_map(|turn| &mut turn.parts) {
+            match part {
+                Part::Tool { subject, .. } => *subject = mask_secrets(subject).replace(&inside, ""),
+                Part::Text { text } => mask(text),
+            }
+        }
+        record
+    }
+}
+
+fn section(record: &Record) -> String {
+    let message = format!("## You ({:?})\n\n{}", record.mode, quoted(&record.message()));
+    [message].into_iter().chain(record.turns.iter().map(turn)).collect::<Vec<_>>().join("\n\n")
+}
+
+fn turn(turn: &TurnRecord) -> String {
+    let name =
+        [Some(&turn.agent), turn.model.as_ref()].into_iter().flatten().map(|word| literal(word)).collect::<Vec<_>>();
+    let mut blocks = vec![format!("## {}", name.join(", "))];
+    for part in &turn.parts {
+        match (part, blocks.last_mut().filter(|block| block.starts_with("- "))) {
+            (Part::Text { text }, _) => blocks.extend(Some(quoted(text)).filter(|quote| !quote.is_empty())),
+            (Part::Tool { kind, subject, .. }, Some(list)) => {
+                *list += &format!("\n- {} {}", verb(*kind), literal(subject))
+            }
+            (Part::Tool { kind, subject, .. }, None) => blocks.push(format!("- {} {}", verb(*kind), literal(subject))),
+        }
+    }
+    let changed =
+        turn.changed_files.iter().map(|file| format!("{} (+{} −{})", literal(&file.path), file.added, file.removed));
+    blocks.extend(
+        (!turn.changed_files.is_empty()).then(|| format!("Changed: {}", changed.collect::<Vec<_>>().join(", "))),
+    );
+    blocks.extend(match (&turn.error, turn.outcome) {
+        (Some(error), _) => Some(format!("Failed: {}", literal(error))),
+        (None, Some(Outcome::Cancelled)) => Some("Stopped.".to_owned()),
+        _ => None,
+    });
+    blocks.join("\n\n")
+}
+
+fn verb(kind: ToolKind) -> &'static str {
+    match kind {
+        ToolKind::Read => "Read:",
+        ToolKind::Search => "Search:",
+        ToolKind::Edit => "Edit:",
+        ToolKind::Command => "Command:",
+        ToolKind::Fetch => "Fetch:",
+        ToolKind::SubAgent => "Sub-agent:",
+        ToolKind::Mcp | ToolKind::Think | ToolKind::SwitchMode | ToolKind::Other => "Tool:",
+    }
+}
