@@ -93,7 +93,7 @@ Examples:
   tercet review --base main -a codex,gemini --author claude \"Look hard at the locking\"
   tercet review --commit HEAD --export sarif > review.sarif
   tercet review --swap gemini=claude")]
-    Review(ReviewArgs),
+    Review(Box<ReviewArgs>),
     /// Have two to four agents attempt one task, each in its own copy of the project
     #[command(after_help = "\
 Examples:

@@ -83,7 +83,7 @@ async fn perform(Cli { command, common }: Cli) -> Result<Exit, Failure> {
             Command::Apply { attempt, args } => commands::apply(&open()?, &attempt, args).await,
             Command::Discard { attempt } => commands::discard(&open()?, &attempt).await,
             Command::Fork { thread, at } => commands::fork(&open()?, thread.as_deref(), at).await,
-            Command::Review(args) => commands::review(&mut open()?, args).await,
+            Command::Review(args) => commands::review(&mut open()?, *args).await,
             Command::Diff { turn, attempt } => commands::diff(&open()?, turn, attempt).await,
             Command::Undo { turn, args } => commands::undo(&open()?, turn, args).await,
             Command::Redo(args) => commands::redo(&open()?, args).await,

@@ -79,7 +79,11 @@ fn show(context: &Context, plan: &UndoPlan) {
         return terminal::print_json(plan);
     }
     for step in &plan.steps {
-        let effect = words::name(step.effect);
+        let effect = match step.effect {
+            UndoEffect::Restore => "change".into(),
+            UndoEffect::Recreate => "create".into(),
+            effect => words::name(effect),
+        };
         let style = if step.effect == UndoEffect::Conflict { RED } else { PLAIN };
         line(style, format!("{effect:10}"))
             .and(PLAIN, &step.path)

@@ -86,11 +86,16 @@ impl Follower<'_> {
                     }
                     self.context.project.answer(&request_id, None);
                 }
-                Event::Approval { request_id, permission, caution } => {
-                    self.ask(Card::approval(request_id, event.agent, &permission, caution.as_deref()));
+                Event::Approval { ref request_id, ref permission, ref caution } => {
+                    self.ask(Card::approval(
+                        request_id.clone(),
+                        self.progress.speaker(&event),
+                        permission,
+                        caution.as_deref(),
+                    ));
                 }
-                Event::Question { request_id, questions } => {
-                    self.ask(Card::questions(request_id, event.agent, questions))
+                Event::Question { ref request_id, ref questions } => {
+                    self.ask(Card::questions(request_id.clone(), self.progress.speaker(&event), questions.clone()))
                 }
                 _ => {}
             }

@@ -61,6 +61,12 @@ impl Progress {
         self.limited.as_deref()
     }
 
+    /// Tells apart two turns of one agent, where they have been shown.
+    pub fn speaker(&self, event: &StreamEvent) -> String {
+        let turn = event.turn_id.as_ref().and_then(|id| self.turns.get(id));
+        turn.map_or(event.agent.as_str(), |turn| turn.name.trim_start()).into()
+    }
+
     pub fn has_shown_answer(&self) -> bool {
         self.streams
     }
@@ -151,7 +157,7 @@ impl Progress {
                 }
                 turn.calls.insert(tool_id.clone(), Call::Shown);
                 let indent = if parent_id.is_some() { "    " } else { "  " };
-                let subject = if subject == *tool_name { "" } else { &subject };
+                let subject = if subject == *tool_name || action.kind == ToolKind::Mcp { "" } else { &subject };
                 one(DIM, format!("{indent}{tool_name} {subject}").trim_end().into())
             }
             Event::ToolEnd { tool_id, output, error, success, .. } => {
