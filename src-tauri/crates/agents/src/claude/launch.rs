@@ -99,7 +99,7 @@ fn add_options(args: &mut Arguments, config: &SessionConfig, read_only: bool) ->
     args.value("--max-budget-usd", options.max_budget_usd);
     options.denied_tools.iter().flatten().for_each(|rule| args.value("--disallowedTools", Some(rule)));
 
-    let project = (!config.trusted).then(|| instructions::read(&config.folder, &INSTRUCTIONS)).unwrap_or_default();
+    let project = if config.trusted { Vec::new() } else { instructions::read(&config.folder, &INSTRUCTIONS) };
     let system: Vec<_> = project.into_iter().chain(options.system.clone()).collect();
     if !system.is_empty() {
         args.file("--append-system-prompt-file", &system.join("\n\n"))?;

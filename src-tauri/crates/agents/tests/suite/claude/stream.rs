@@ -71,7 +71,7 @@ fn a_turn_outlasts_its_background_sub_agent() {
 }
 
 #[test]
-fn stop_ends_a_background_sub_agent_and_keeps_the_process() {
+fn stop_ends_a_background_sub_agent() {
     let rig = rig();
     let helper = rig.world.script("helper", [Step::write("late.txt", "x")]);
     let mut chat = rig.start(FIX);
@@ -96,7 +96,7 @@ fn a_background_command_that_ends_starts_no_turn() {
     rig.world.wait_until_gone("until [ -e go ]");
     understood(chat.turn(&rig.prompt("next", [Step::text("Next.")])));
 
-    assert!(rig.world.requests().iter().all(|request| request.prompt().contains("[script:")));
+    assert_eq!(rig.world.requests().len(), 3, "two for the first turn, and one for the next");
 }
 
 #[test]
