@@ -1,7 +1,7 @@
 //! What waits for the user: trust, approvals and questions.
 
 use serde_json::json;
-use tercet_testkit::window::{Target, key};
+use tercet_testkit::window::{App, Desktop, Target, Theme, key};
 use tercet_testkit::{Cli, Gate, Step, World};
 
 use crate::support::*;
@@ -107,4 +107,20 @@ fn questions_are_answered_by_choice_and_in_the_user_s_own_words() {
     let heard = world.last_request().results().concat();
     assert!(["Files", "macOS", "FreeBSD"].iter().all(|answer| heard.contains(answer)), "{heard}");
     assert!(app.text("[data-testid=answered]").contains("macOS, FreeBSD"));
+}
+
+#[test]
+fn checkpoints_of_a_home_folder_wait_for_consent() {
+    let world = World::offering(&[Cli::Codex]);
+    let app = App::launch(Desktop::new(&world, Theme::Light), PROGRAM, &[world.home().as_os_str()]);
+    app.choose_mode("Fix");
+    app.send("Tidy up");
+    app.wait_for("[data-code=needs_consent]");
+    app.wait_for_value(MESSAGE, "Tidy up");
+    assert!(world.requests().is_empty());
+
+    app.click(Target::button("Take checkpoints of this folder"));
+
+    app.wait_until_gone("[data-code=needs_consent]");
+    app.complete("");
 }

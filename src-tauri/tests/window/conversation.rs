@@ -1,5 +1,6 @@
 //! How the conversation reads: Markdown, scrolling, and the card after a fix.
 
+use serde_json::json;
 use tercet_testkit::window::{App, Target, key};
 use tercet_testkit::{Cli, Gate, Step, World, wait_until};
 
@@ -98,4 +99,27 @@ fn failing_tests_go_to_the_agent_with_one_click() {
     app.click(Target::button("Send failures to Codex"));
 
     world.wait_for_request(|request| request.prompt().contains("expected hello, got goodbye"));
+}
+
+#[test]
+fn a_plan_a_sub_agent_and_a_retry_are_shown_as_such() {
+    let world = World::offering(&[Cli::Claude]).with_dirty_project();
+    let todo = |content: &str, status: &str| json!({"content": content, "activeForm": content, "status": status});
+    let search = world.script("search", [Step::read("README.md"), Step::text("It is a sample.")]);
+    let steps = [
+        Step::call("TodoWrite", json!({"todos": [todo("Look around", "completed"), todo("Sum up", "in_progress")]})),
+        Step::sub_agent(search),
+        Step::http_error(529).first(1),
+        Step::text("A sample project."),
+    ];
+    let app = open(&world);
+    app.choose_mode("Fix");
+
+    app.complete(&world.script("plan", steps));
+
+    assert!(app.text("[aria-label=Plan]").contains("1 of 2 done"));
+    app.wait_for("[data-testid=notice]");
+    app.click(Target::button("Sub-agent"));
+    app.wait_for(Target::named("[data-testid=tool] [data-testid=tool]", "README.md"));
+    app.screenshot("plan");
 }

@@ -4,11 +4,14 @@
 mod agents;
 mod approvals;
 mod ask;
+mod attempts;
 mod bad_input;
 mod changes;
 mod conversation;
+mod delegate;
 mod diff_view;
 mod findings;
+mod handoff;
 mod layout;
 mod main_job;
 mod panes;

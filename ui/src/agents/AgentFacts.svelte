@@ -31,14 +31,17 @@
   </div>
   <div class="details">
     {#if !agent.path}
-      <Hint label="Install" hint={agent.installHint} />
+      <Hint label="To install:" hint={agent.installHint} />
+      {#if !agent.custom}
+        <Hint label="To sign in:" hint={agent.signInHint} />
+      {/if}
     {:else}
       <p class="small dim truncate" title={agent.path}>{agent.path}</p>
       {#if agent.needsVersion}
         <p class="small amber">Too old: Tercet needs version {agent.needsVersion} or later.</p>
-        <Hint label="Update" hint={agent.installHint} />
+        <Hint label="To update:" hint={agent.installHint} />
       {:else if agent.signIn.type === "signed_out"}
-        <Hint label="Sign in" hint={agent.signInHint} />
+        <Hint label="To sign in:" hint={agent.signInHint} />
       {/if}
       {#if agent.readOnly.type === "not_held"}
         <p class="small dim">Not offered for Ask or Review. {agent.readOnly.reason}</p>

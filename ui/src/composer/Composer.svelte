@@ -19,6 +19,9 @@
   import { describeMode, describeReplacement } from "./promise";
   import RunTerms from "./RunTerms.svelte";
 
+  const MIN_WIDTH_FOR_ALL_MODES = 480;
+  let width = $state(MIN_WIDTH_FOR_ALL_MODES);
+
   const modeOptions = MODE_ORDER.map((value) => ({ value, label: MODES[value].name }));
 
   const LEVELS = [
@@ -110,7 +113,7 @@
   {#if failure}
     <FailureBox {failure}><NextStep {failure} /></FailureBox>
   {/if}
-  <section aria-label="Composer">
+  <section aria-label="Composer" bind:clientWidth={width}>
     {#if mode === "review" && !project.working}
       {#await import("../findings/ReviewSetup.svelte") then { default: ReviewSetup }}
         <div class="setup"><ReviewSetup bind:options={composer.review} /></div>
@@ -133,7 +136,11 @@
     ></textarea>
     <div class="controls">
       <div class="pickers grow">
-        <Segmented label="Mode" options={modeOptions} bind:value={composer.mode} />
+        {#if width < MIN_WIDTH_FOR_ALL_MODES}
+          <Select label="Mode" options={modeOptions} bind:value={composer.mode} />
+        {:else}
+          <Segmented label="Mode" options={modeOptions} bind:value={composer.mode} />
+        {/if}
         {#if !copy || copy.own}
           <AgentPicker />
         {/if}
@@ -146,14 +153,9 @@
             bind:value={composer.effort}
           />
         {/if}
-        {#if mode === "delegate"}
-          <Option bind:checked={composer.workersWrite}>Workers may edit</Option>
-        {/if}
+
         {#if writes}
           <Select label="Approvals" variant="quiet" options={LEVELS} bind:value={composer.approve} />
-        {/if}
-        {#if mode === "fix" && !copy}
-          <Option bind:checked={composer.ownCopy}>In a copy</Option>
         {/if}
       </div>
       {#if !project.working || (interjects && hasText)}
@@ -176,17 +178,24 @@
         </Button>
       {/if}
     </div>
-    <p id="composer-footnote" class={["small", writes && composer.approve === "all" ? "amber" : "dim"]}>
-      {#if choices.length > 0}
-        {#if composer.replaced && !project.working}
-          <span class="amber">{describeReplacement(composer.replaced, choices)}</span>
+    <div class="terms">
+      <p id="composer-footnote" class={["small", writes && composer.approve === "all" ? "amber" : "dim"]}>
+        {#if choices.length > 0}
+          {#if composer.replaced && !project.working}
+            <span class="amber">{describeReplacement(composer.replaced, choices)}</span>
+          {/if}
+          {footnote}
+        {:else}
+          No agent can take this mode.
+          <button type="button" class="link" onclick={() => dialogs.show({ type: "agents" })}>Set up an agent</button>
         {/if}
-        {footnote}
-      {:else}
-        No agent can take this mode.
-        <button type="button" class="link" onclick={() => dialogs.show({ type: "agents" })}>Set up an agent</button>
+      </p>
+      {#if mode === "delegate"}
+        <Option bind:checked={composer.workersWrite}>Workers may edit</Option>
+      {:else if mode === "fix" && !copy}
+        <Option bind:checked={composer.ownCopy}>In its own copy</Option>
       {/if}
-    </p>
+    </div>
   </section>
 </div>
 
@@ -251,8 +260,19 @@
     gap: 2px 0;
   }
 
-  .pickers > :global([role="radiogroup"]) {
+  .pickers > :global(:first-child) {
     margin-right: 4px;
+  }
+
+  .terms {
+    display: flex;
+    align-items: flex-end;
+    justify-content: space-between;
+    gap: 12px;
+  }
+
+  .terms > :global(label) {
+    flex: none;
   }
 
   /* At a high zoom, the conversation needs the room more. */
@@ -263,12 +283,6 @@
 
     textarea {
       height: 22px;
-    }
-
-    .pickers {
-      flex-wrap: nowrap;
-      overflow-x: auto;
-      white-space: nowrap;
     }
 
     p {

@@ -16,9 +16,7 @@
     display: inline-flex;
     align-items: center;
     gap: 6px;
-    min-height: 26px;
-    padding: 0 7px;
-    font-size: 12.5px;
+    font-size: var(--small);
     cursor: pointer;
   }
 </style>

@@ -63,6 +63,5 @@
 
   .test {
     flex: 1 0 100%;
-    margin-left: -7px;
   }
 </style>

@@ -17,6 +17,8 @@
   const stream = new MarkdownStream();
   const blocks = $derived(stream.parse(text, growing));
 
+  const lastIndex = $derived(blocks.length - 1);
+
   function isReport(node: Node, isLast: boolean): boolean {
     if (!foldReport || typeof node === "string" || node.type !== "code") return false;
     return (isLast && node.language === "json") || /^\s*\{\s*"findings"/.test(node.code);
@@ -45,7 +47,7 @@
 
 <div class="markdown">
   {#each blocks as node, index (index)}
-    {const isLast = $derived(index === blocks.length - 1)}
+    {const isLast = $derived(index === lastIndex)}
     {#if isReport(node, isLast)}
       <div data-testid="report">
         <Fold>

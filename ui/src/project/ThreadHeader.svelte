@@ -8,6 +8,9 @@
   import { side } from "../side/side.svelte";
   import { project } from "./project.svelte";
 
+  const MIN_WIDTH_FOR_FIGURES = 460;
+  let width = $state(0);
+
   const figures = $derived.by(() => {
     const { thread } = project;
     if (thread?.mode === "review" && side.review) {
@@ -23,7 +26,7 @@
   });
 </script>
 
-<header>
+<header bind:clientWidth={width}>
   {#if !layout.sidebarDocked}
     <Button
       variant="quiet"
@@ -36,7 +39,9 @@
     </Button>
   {/if}
   <h2 class="truncate">{project.threadId ? project.thread?.title : "New thread"}</h2>
-  <span class="small dim truncate" data-testid="thread-usage">{figures}</span>
+  {#if width >= MIN_WIDTH_FOR_FIGURES}
+    <span class="small dim truncate" data-testid="thread-usage">{figures}</span>
+  {/if}
   {#if project.threadId}
     <Button
       variant="quiet"
@@ -59,13 +64,6 @@
     height: var(--header-height);
     padding: 0 8px 0 16px;
     border-bottom: 1px solid var(--line);
-    container-type: inline-size;
-  }
-
-  @container (width < 440px) {
-    span {
-      display: none;
-    }
   }
 
   header :global(.first) {

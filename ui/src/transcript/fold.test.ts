@@ -69,6 +69,11 @@ describe("a turn", () => {
     expect(calls.map((call) => [call.action.kind, call.state])).toEqual([["command", "done"]]);
   });
 
+  it("moves a call under a parent that is named late", () => {
+    const stretches = callsOf(turnOf(tool("a", "sub_agent"), tool("b", "read"), tool("b", "read", "a")));
+    expect(stretches.map((calls) => calls.map((call) => call.children.length))).toEqual([[1]]);
+  });
+
   it("holds only the end of an endless output", () => {
     const output = (text: string): Step => ({ type: "tool_output", turnId, toolId: "a", text });
     const [call] = callsOf(turnOf(tool("a", "command"), output("x".repeat(MAX_OUTPUT)), output("end"))).flat();

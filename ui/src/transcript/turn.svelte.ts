@@ -217,18 +217,28 @@ export class Turn {
 
   #startCall(event: EventOf<"tool_start">) {
     const known = this.#calls.get(event.toolId);
-    if (known) {
-      Object.assign(known, { name: event.toolName, args: event.args, action: event.action });
-      return;
-    }
+    const call = known ?? new ToolCall(event);
     const parent = this.#calls.get(event.parentId ?? "");
-    const call = new ToolCall(event);
+    Object.assign(call, { name: event.toolName, args: event.args, action: event.action });
     this.#calls.set(event.toolId, call);
-    const looking = onlyLooks(event.action);
-    const last = this.items.at(-1);
-    if (parent) parent.children.push(call);
-    else if (last?.type === "tools" && last.looking === looking) last.calls.push(call);
-    else this.items.push({ type: "tools", looking, calls: [call], open: false });
+
+    if (parent && parent !== call && !parent.children.includes(call)) {
+      // An agent may name the parent only when it announces the call again.
+      if (known) this.#takeOutOfStretch(call);
+      parent.children.push(call);
+    } else if (!known) {
+      const [last, looking] = [this.items.at(-1), onlyLooks(event.action)];
+      if (last?.type === "tools" && last.looking === looking) last.calls.push(call);
+      else this.items.push({ type: "tools", looking, calls: [call], open: false });
+    }
+  }
+
+  #takeOutOfStretch(call: ToolCall) {
+    const index = this.items.findLastIndex((item) => item.type === "tools" && item.calls.includes(call));
+    const stretch = this.items[index];
+    if (stretch?.type !== "tools") return;
+    stretch.calls = stretch.calls.filter((other) => other !== call);
+    if (stretch.calls.length === 0) this.items.splice(index, 1);
   }
 
   #endCall({ toolId, success, output, error, exitCode, at }: EventOf<"tool_end">) {
