@@ -67,7 +67,7 @@ fn usage_adds_up_the_same_for_every_agent_across_turns_and_restarts() {
         let tokens = spent.usage.tokens.unwrap();
         assert_eq!(
             (tokens.input, tokens.cache_read, tokens.output),
-            (4 * USAGE.input, 4 * USAGE.cache_read, 4 * USAGE.output),
+            (4 * (USAGE.input - USAGE.cached), 4 * USAGE.cached, 4 * USAGE.output),
             "{agent}"
         );
     }
@@ -116,6 +116,6 @@ fn a_moved_project_keeps_its_threads_and_its_undo() {
 
     let moved = rig.engine.open_project(&to, std::sync::Arc::new(drop)).unwrap();
     assert_eq!(rig.block(moved.threads()).unwrap()[0].id, run.thread_id);
-    rig.block(moved.undo(UndoTarget::Run { run_id: run.run_id }, vec![])).unwrap();
+    rig.block(moved.undo(UndoTarget::Rewind { run_id: run.run_id, files: true, conversation: false }, vec![])).unwrap();
     assert_eq!(rig.world.read(to.join("src/greeting.txt")), "hello\n");
 }
