@@ -4,8 +4,11 @@ import { coalesce } from "../host/coalesce";
 import type { AgentStatus, Quota, Update } from "../host/protocol";
 import { notices } from "../notices/notices.svelte";
 
-/** A custom agent has no colour of its own, and gets the grey. */
-export const agentColor = (id: string) => `var(--agent-${id.replace(/\W/g, "-")}, var(--dim))`;
+/** The first three custom agents have a colour. Any others get the grey. */
+export function agentColor(id: string): string {
+  const place = agents.all.filter((agent) => agent.custom).findIndex((agent) => agent.id === id);
+  return `var(--agent-${place < 0 ? id.replace(/\W/g, "-") : `custom-${place}`}, var(--dim))`;
+}
 
 /** Why an agent that is on cannot take a turn. */
 export function obstacle(agent: AgentStatus, readOnly: boolean): string | undefined {

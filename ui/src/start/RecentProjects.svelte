@@ -4,7 +4,7 @@
   import ConfirmDialog from "../components/ConfirmDialog.svelte";
   import { nowByMinute } from "../format/clock";
   import { formatAge } from "../format/time";
-  import { forgetProject, openProject, recentProjects } from "../host";
+  import { forgetProject, locateProject, openRecent, recentProjects } from "../host";
   import type { ProjectSummary } from "../host/protocol";
   import { notices } from "../notices/notices.svelte";
 
@@ -29,7 +29,7 @@
           type="button"
           class="project"
           data-testid="recent"
-          onclick={() => notices.attempt(openProject(project.path))}
+          onclick={() => notices.attempt(openRecent(project.path))}
         >
           <span class="truncate">{project.name}</span>
           <span class={["small", project.exists ? "dim" : "amber"]}>
@@ -37,6 +37,14 @@
           </span>
           <span class="path small dim truncate">{project.path}</span>
         </button>
+        {#if !project.exists}
+          <Button
+            title="Say where the folder was moved to"
+            onclick={() => notices.attempt(locateProject(project.path))}
+          >
+            Locate…
+          </Button>
+        {/if}
         <Button
           variant="quiet"
           aria-label="Forget {project.name}"

@@ -1,26 +1,47 @@
 <script lang="ts">
   import AgentCatalog from "../agents/AgentCatalog.svelte";
+  import { agents } from "../agents/agents.svelte";
   import RefreshButton from "../agents/RefreshButton.svelte";
   import Button from "../components/Button.svelte";
-  import { chord, hasCommandKey } from "../components/keys";
-  import { openProject } from "../host";
+  import { chord } from "../components/keys";
+  import { openDemo, pickProject, quit } from "../host";
   import Notices from "../notices/Notices.svelte";
   import { notices } from "../notices/notices.svelte";
+  import type { Action } from "../palette/action";
+  import Shortcuts from "../palette/Shortcuts.svelte";
   import RecentProjects from "./RecentProjects.svelte";
 
-  const pickFolder = () => notices.attempt(openProject(null));
+  const ACTIONS: Action[] = [
+    { menu: "File", name: "Open project", key: "o", run: pickProject },
+    { menu: "File", name: "Quit", key: "q", run: quit },
+    { menu: "Help", name: "Open the demo", run: openDemo },
+  ];
+  const hasAgent = $derived(agents.installed.length > 0);
 </script>
 
-<svelte:window onkeydown={(event) => hasCommandKey(event) && event.key === "o" && pickFolder()} />
+<Shortcuts actions={ACTIONS} />
 
 <div class="start">
   <main>
     <h1>Tercet</h1>
     <p class="dim">Your coding agents as a team. One writes, the others check, and their changes can be undone.</p>
     <div class="cluster open">
-      <Button variant="primary" onclick={pickFolder}>Open a folder…</Button>
-      <kbd class="small dim">{chord("O")}</kbd>
+      <Button
+        variant={hasAgent ? "primary" : "plain"}
+        title={chord("O")}
+        onclick={() => notices.attempt(pickProject())}
+      >
+        Open a folder…
+      </Button>
+      <Button variant={hasAgent ? "plain" : "primary"} onclick={() => notices.attempt(openDemo())}>Try the demo</Button>
     </div>
+    {#if !hasAgent}
+      <p class="first-run">
+        <b>No agent is installed yet.</b>
+        Tercet runs your own agents under your own sign-in. Install one from a terminal, sign in, and press Refresh.
+        <span class="dim">The demo needs none: it is a sample project with scripted agents.</span>
+      </p>
+    {/if}
     <RecentProjects />
   </main>
   <aside aria-label="Agents">
@@ -45,7 +66,7 @@
   aside {
     flex: 1 1 360px;
     min-width: 0;
-    padding: clamp(20px, 8vh, 72px) clamp(20px, 4vw, 56px) 24px;
+    padding: clamp(20px, 6vh, 72px) clamp(20px, 4vw, 56px) 24px;
   }
 
   aside {
@@ -63,8 +84,21 @@
     max-width: 380px;
   }
 
+  .first-run {
+    margin: -8px 0 32px;
+  }
+
+  .first-run > * {
+    display: block;
+    margin: 4px 0;
+  }
+
+  b {
+    font-weight: 600;
+  }
+
   .open {
-    gap: 12px;
+    gap: 10px;
     margin: 20px 0 32px;
   }
 

@@ -40,6 +40,9 @@ pub struct Common {
     /// The project's folder
     #[arg(short = 'C', value_name = "DIR", default_value = ".", global = true)]
     pub folder: PathBuf,
+    /// Work on the demo's project, with its scripted agents
+    #[arg(long, global = true, conflicts_with = "folder")]
+    pub demo: bool,
     /// Print JSON; for a run, one event a line
     #[arg(long, global = true)]
     pub json: bool,
@@ -178,6 +181,8 @@ Examples:
         #[arg(long)]
         fix: bool,
     },
+    /// Try Tercet on a sample project with scripted agents; it needs no agent or account
+    Demo,
     /// Open the project's window
     Open {
         /// The project's folder

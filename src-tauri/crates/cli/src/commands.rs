@@ -3,6 +3,7 @@
 mod agents;
 mod attempts;
 mod changes;
+mod demo;
 mod mcp;
 mod merge;
 mod open;
@@ -13,6 +14,7 @@ mod trust;
 pub use agents::agents;
 pub use attempts::{attempt_table, attempts, discard, find_attempt, tell_attempt_choices};
 pub use changes::{checkpoint, diff, settle_consent};
+pub use demo::demo;
 pub use mcp::mcp;
 pub use merge::{apply, redo, undo};
 pub use open::open;

@@ -14,13 +14,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Parser;
+use tercet_demo::Demo;
 use tercet_engine::{Engine, Environment, Project};
 use tercet_protocol::{Failure, FailureCode, Mode, RunOptions, Update};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use self::args::{AttemptArg, Cli, Command, Common};
 use self::run::in_mode;
-use self::terminal::{DIM, PLAIN, RED, line};
+use self::terminal::{AMBER, DIM, PLAIN, RED, line};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Exit {
@@ -43,6 +44,9 @@ struct Context {
 }
 
 fn main() -> std::io::Result<ExitCode> {
+    if tercet_demo::serve_if_agent() {
+        return Ok(ExitCode::SUCCESS);
+    }
     let cli = Cli::parse();
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(perform(cli));
@@ -59,8 +63,14 @@ fn main() -> std::io::Result<ExitCode> {
     Ok(ExitCode::from(exit as u8))
 }
 
-async fn perform(Cli { command, common }: Cli) -> Result<Exit, Failure> {
-    let engine = Engine::open(Environment::inherited())?;
+async fn perform(Cli { command, mut common }: Cli) -> Result<Exit, Failure> {
+    let mut engine = Engine::open(Environment::inherited())?;
+    if common.demo || matches!(command, Command::Demo) {
+        Demo { engine, project: common.folder } = Demo::open(&engine, Environment::inherited())?;
+    }
+    if let Some(problem) = engine.settings_problem() {
+        line(AMBER, "warning: ").and(PLAIN, problem).tell();
+    }
     let open = || Context::open(&engine, &common);
     let performing = async {
         match command {
@@ -91,6 +101,8 @@ async fn perform(Cli { command, common }: Cli) -> Result<Exit, Failure> {
             Command::Threads => commands::threads(&open()?).await,
             Command::Trust { confirm, revoke } => commands::trust(&open()?, confirm, revoke).await,
             Command::Mcp { fix } => commands::mcp(open()?, fix).await,
+            Command::Demo => commands::demo(&common.folder),
+            Command::Open { .. } if common.demo => commands::demo(&common.folder),
             Command::Open { dir } => commands::open(&common.folder.join(dir.unwrap_or_default())),
         }
     };

@@ -12,6 +12,7 @@ mod export;
 mod home;
 mod housekeeping;
 mod inbox;
+mod input;
 mod journal;
 mod launch;
 mod lineup;

@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::changes::Worktree;
 use crate::inbox::Inbox;
+use crate::input::Input;
 use crate::run::Run;
 use crate::{Engine, blocking, home};
 
@@ -26,6 +27,7 @@ pub struct Project {
     pub(crate) listener: Listener,
     pub(crate) worktree: Arc<Worktree>,
     pub(crate) inbox: Inbox,
+    pub(crate) input: Input,
     /// The runs that this process is working on.
     pub(crate) live: Mutex<HashMap<ThreadId, Arc<Run>>>,
     /// The parent of every run's token.
@@ -48,12 +50,17 @@ impl Project {
             data,
             worktree: Arc::new(worktree),
             inbox: Inbox::new(listener.clone()),
+            input: Input::default(),
             listener,
             live: Mutex::default(),
             stop: engine.stop.child_token(),
             stop_tests: Mutex::default(),
             engine,
         })
+    }
+
+    pub fn engine(&self) -> &Arc<Engine> {
+        &self.engine
     }
 
     pub fn folder(&self) -> &Path {

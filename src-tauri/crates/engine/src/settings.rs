@@ -56,7 +56,9 @@ impl SettingsFile {
     pub fn mend(&self, afresh: bool) -> Result<Option<String>, Failure> {
         let _turn = self.turn.lock();
         let Loaded { settings, problem } = self.read().or_else(|failure| match afresh {
-            true => Ok(Loaded { settings: Settings::default(), problem: Some("The default settings are in use.".into()) }),
+            true => {
+                Ok(Loaded { settings: Settings::default(), problem: Some("The default settings are in use.".into()) })
+            }
             false => Err(failure),
         })?;
         let report = problem.map(|problem| self.set_aside(&problem)).transpose()?;

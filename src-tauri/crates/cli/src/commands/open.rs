@@ -1,3 +1,4 @@
+use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -6,13 +7,16 @@ use tercet_protocol::{Failure, FailureCode};
 
 use crate::Exit;
 
-/// The window's program is installed beside this one. If it is running already, it hands the folder over and exits.
 pub fn open(path: &Path) -> Result<Exit, Failure> {
-    let folder = Engine::project_folder(path)?;
+    start_window(Engine::project_folder(path)?.as_os_str())
+}
+
+/// The window's program is installed beside this one. If it is running already, it hands the folder over and exits.
+pub(super) fn start_window(argument: &OsStr) -> Result<Exit, Failure> {
     let name = format!("tercet-desktop{}", std::env::consts::EXE_SUFFIX);
     let program = std::env::current_exe().map_or(name.clone().into(), |own| own.with_file_name(&name));
     let mut command = Command::new(&program);
-    command.arg(folder).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command.arg(argument).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     // Out of reach of this terminal's Ctrl-C.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
