@@ -1,52 +1,67 @@
-//! What a page may call. All are async, so that none runs on the thread that draws the windows.
+//! What a page may call, if `permissions/pages.toml` lets it. All are async, so that none runs on the thread that
+//! draws the windows.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::value::RawValue;
-use tauri::ipc::Invoke;
-use tauri::{AppHandle, Manager, State, Url, Window};
+use tauri::ipc::{Channel, Invoke};
+use tauri::{AppHandle, LogicalPosition, Manager, Url, Window};
 use tauri_plugin_dialog::{DialogExt, FilePath};
 use tercet_engine::{Engine, Project};
-use tercet_protocol::{AgentStatus, Failure, ProjectSummary, Request, RunOptions, RunStarted, Settings, Update};
+use tercet_protocol::{
+    AgentStatus, Cue, Failure, MenuEntry, ProjectSummary, Request, RunOptions, RunStarted, Settings, Update,
+};
 use tokio::sync::oneshot;
 
-use crate::windows::{self, Projects};
-use crate::{pump, settings_store};
-
-type Shared<'a> = State<'a, Arc<Engine>>;
+use crate::pump::{self, Page, Pages};
+use crate::window_size::WindowSize;
+use crate::windows::{self, Projects, engine_of};
+use crate::{menu, quitting, settings_store};
 
 pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
     tauri::generate_handler![
+        connect,
         start_run,
         resume_run,
         cancel_run,
         request,
         agents,
         refresh_agents,
+        check_settings,
         settings,
         save_settings,
         set_agent_enabled,
         recent_projects,
-        open_project,
+        pick_project,
+        open_recent,
+        locate_project,
         forget_project,
+        open_demo,
+        show_menu,
+        quit,
         open_link,
         save_file,
     ]
 }
 
 /// Asks agents that are new, changed or newly switched on for their details, in the background.
-pub fn find_new_agents(app: &AppHandle) {
+pub fn find_new_agents(app: &AppHandle, engine: Arc<Engine>) {
     let app = app.clone();
-    tauri::async_runtime::spawn(async move { look_for_agents(&app, false).await });
+    tauri::async_runtime::spawn(async move { look_for_agents(&app, &engine, false).await });
 }
 
-async fn look_for_agents(app: &AppHandle, again: bool) -> Result<Vec<AgentStatus>, Failure> {
-    app.state::<Arc<Engine>>().refresh_agents(again, || pump::to_all(app, &[Update::Agents])).await
+async fn look_for_agents(app: &AppHandle, engine: &Engine, again: bool) -> Result<Vec<AgentStatus>, Failure> {
+    engine.refresh_agents(again, || pump::to_all(app, &[Update::Agents])).await
 }
 
 fn project(window: &Window) -> Result<Arc<Project>, Failure> {
     window.state::<Projects>().of(window.label())
+}
+
+#[tauri::command]
+async fn connect(window: Window, updates: Channel<Vec<Update>>, cues: Channel<Cue>) {
+    window.state::<Pages>().connect(window.label(), Page { updates, cues });
 }
 
 #[tauri::command]
@@ -70,54 +85,95 @@ async fn request(window: Window, request: Request) -> Result<Box<RawValue>, Fail
 }
 
 #[tauri::command]
-async fn agents(engine: Shared<'_>) -> Result<Vec<AgentStatus>, Failure> {
-    engine.agents()
+async fn agents(window: Window) -> Result<Vec<AgentStatus>, Failure> {
+    engine_of(&window).agents()
 }
 
 #[tauri::command]
-async fn refresh_agents(app: AppHandle) -> Result<Vec<AgentStatus>, Failure> {
-    look_for_agents(&app, true).await
+async fn refresh_agents(window: Window) -> Result<Vec<AgentStatus>, Failure> {
+    look_for_agents(window.app_handle(), &engine_of(&window), true).await
+}
+
+/// Gives a report if a damaged file was set aside.
+#[tauri::command]
+async fn check_settings(window: Window, afresh: bool) -> Result<Option<String>, Failure> {
+    engine_of(&window).mend_settings(afresh)
 }
 
 #[tauri::command]
-async fn settings(engine: Shared<'_>) -> Result<Settings, Failure> {
-    engine.settings()
+async fn settings(window: Window) -> Result<Settings, Failure> {
+    project(&window)?.settings()
 }
 
 #[tauri::command]
-async fn save_settings(app: AppHandle, settings: Settings) -> Result<(), Failure> {
-    settings_store::change(&app, |stored| *stored = settings)
+async fn save_settings(window: Window, settings: Settings) -> Result<(), Failure> {
+    let project = project(&window)?;
+    settings_store::change(&window, |stored| project.merge_settings(settings, stored))
 }
 
 #[tauri::command]
-async fn set_agent_enabled(app: AppHandle, agent: String, enabled: bool) -> Result<(), Failure> {
-    settings_store::change(&app, |settings| settings.agents.entry(agent).or_default().enabled = Some(enabled))
+async fn set_agent_enabled(window: Window, agent: String, enabled: bool) -> Result<(), Failure> {
+    settings_store::change(&window, |settings| settings.agents.entry(agent).or_default().enabled = Some(enabled))
 }
 
 #[tauri::command]
-async fn recent_projects(engine: Shared<'_>) -> Result<Vec<ProjectSummary>, Failure> {
-    engine.recent_projects()
+async fn recent_projects(window: Window) -> Result<Vec<ProjectSummary>, Failure> {
+    engine_of(&window).recent_projects()
 }
 
-/// With no path, asks for a folder.
+/// No page can name a new folder: the user picks it.
 #[tauri::command]
-async fn open_project(window: Window, path: Option<PathBuf>) -> Result<(), Failure> {
-    let path = match path {
-        Some(path) => Some(path),
-        None => {
-            chosen(|reply| window.dialog().file().set_parent(&window).set_title("Open a project").pick_folder(reply))
-                .await
-        }
-    };
-    path.map_or(Ok(()), |path| windows::show_project(window.app_handle(), &path))
+async fn pick_project(window: Window) -> Result<(), Failure> {
+    let folder = pick_folder(&window, "Open a project").await;
+    folder.map_or(Ok(()), |folder| windows::show_project(window.app_handle(), &folder))
 }
 
 #[tauri::command]
-async fn forget_project(engine: Shared<'_>, projects: State<'_, Projects>, path: PathBuf) -> Result<(), Failure> {
-    if projects.is_open(&path) {
+async fn open_recent(window: Window, path: PathBuf) -> Result<(), Failure> {
+    if engine_of(&window).recent_projects()?.iter().all(|recent| recent.path != path) {
+        return Err(Failure::bad_input("That is not a recent project.", "Open its folder."));
+    }
+    windows::show_project(window.app_handle(), &path)
+}
+
+/// Asks where a recent project was moved to, and opens it there.
+#[tauri::command]
+async fn locate_project(window: Window, path: PathBuf) -> Result<(), Failure> {
+    let Some(folder) = pick_folder(&window, "Where is the project now?").await else { return Ok(()) };
+    refuse_if_open(&window, &path).and_then(|()| refuse_if_open(&window, &Engine::project_folder(&folder)?))?;
+    engine_of(&window).move_project(&path, &folder)?;
+    windows::show_project(window.app_handle(), &folder)
+}
+
+#[tauri::command]
+async fn forget_project(window: Window, path: PathBuf) -> Result<(), Failure> {
+    refuse_if_open(&window, &path)?;
+    engine_of(&window).forget_project(&path)
+}
+
+fn refuse_if_open(window: &Window, folder: &Path) -> Result<(), Failure> {
+    if window.state::<Projects>().is_open(folder) {
         return Err(Failure::bad_input("That project is open.", "Close its window first."));
     }
-    engine.forget_project(&path)
+    Ok(())
+}
+
+#[tauri::command]
+async fn open_demo(app: AppHandle) -> Result<(), Failure> {
+    windows::show_demo(&app)
+}
+
+#[tauri::command]
+async fn show_menu(window: Window, entries: Vec<MenuEntry>, at: Option<LogicalPosition<f64>>) -> Result<(), Failure> {
+    menu::show(&window, &entries, at).map_err(windows::window_failure)
+}
+
+#[tauri::command]
+async fn quit(window: Window) {
+    if project(&window).is_ok() {
+        WindowSize::remember(&window);
+    }
+    quitting::quit(&window);
 }
 
 /// Only web addresses: any other kind could start a program.
@@ -138,6 +194,10 @@ async fn save_file(window: Window, name: String, text: String) -> Result<bool, F
     tokio::fs::write(&path, text).await.map(|()| true).map_err(|error| {
         Failure::bad_input(format!("{} could not be written: {error}.", path.display()), "Choose another place.")
     })
+}
+
+async fn pick_folder(window: &Window, title: &str) -> Option<PathBuf> {
+    chosen(|reply| window.dialog().file().set_parent(window).set_title(title).pick_folder(reply)).await
 }
 
 /// Waits for a native file dialog.

@@ -3,50 +3,67 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
+mod engines;
+mod menu;
+mod notifications;
 mod pump;
+mod quitting;
+mod renderer;
 mod settings_store;
+mod window_size;
 mod windows;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use tauri::{AppHandle, Manager, RunEvent};
-use tercet_engine::{Engine, Environment};
+use tercet_engine::Environment;
 
-const USAGE: &str = "Usage: tercet-desktop [DIR]
+use crate::engines::Engines;
+use crate::windows::Wanted;
 
-Opens the project in DIR, or brings its window to the front. With no DIR, shows the start screen.";
+const USAGE: &str = "Usage: tercet-desktop [DIR | --demo]
+
+Opens the project in DIR, or brings its window to the front. With no DIR, shows the start screen.
+--demo opens a sample project with scripted agents.";
 
 fn main() -> ExitCode {
+    if tercet_demo::serve_if_agent() {
+        return ExitCode::SUCCESS;
+    }
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
-    let folder = match arguments.as_slice() {
+    let wanted = match arguments.as_slice() {
         [flag] if flag == "--help" || flag == "-h" => return say(USAGE),
         [flag] if flag == "--version" || flag == "-V" => {
             return say(concat!("tercet-desktop ", env!("CARGO_PKG_VERSION")));
         }
-        [] | [_] => arguments.first().map(PathBuf::from),
+        [] | [_] => Wanted::by(arguments.first(), Path::new("")),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);
         }
     };
+    // Taken first, so that agents do not inherit what is set for the web view.
+    let environment = Environment::inherited();
+    renderer::avoid_known_crash();
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(tracing::Level::WARN).init();
 
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(|app, arguments, folder| {
-            let (app, project) = (app.clone(), arguments.get(1).map(|named| Path::new(&folder).join(named)));
+            let (app, wanted) = (app.clone(), Wanted::by(arguments.get(1), Path::new(&folder)));
             // On Windows, a window that is made inside this callback deadlocks.
-            tauri::async_runtime::spawn(async move { windows::show(&app, project.as_deref()) });
+            tauri::async_runtime::spawn(async move { windows::show(&app, wanted) });
         }))
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_store::Builder::default().build())
         .manage(windows::Projects::default())
+        .manage(pump::Pages::default())
         .invoke_handler(commands::handler())
         .on_window_event(windows::on_event)
+        .on_menu_event(menu::on_event)
         .setup(move |app| {
-            start(app.handle(), folder.as_deref());
+            start(app.handle(), environment, wanted);
             Ok(())
         })
         .build(tauri::generate_context!());
@@ -64,12 +81,13 @@ fn say(text: &str) -> ExitCode {
     ExitCode::SUCCESS
 }
 
-fn start(app: &AppHandle, folder: Option<&Path>) {
-    match Engine::open(Environment::inherited()) {
-        Ok(engine) => {
-            app.manage(engine);
-            windows::show(app, folder);
-            commands::find_new_agents(app);
+fn start(app: &AppHandle, environment: Environment, wanted: Wanted) {
+    match Engines::open(environment) {
+        Ok(engines) => {
+            let own = engines.own.clone();
+            app.manage(engines);
+            windows::show(app, wanted);
+            commands::find_new_agents(app, own);
         }
         Err(failure) => {
             let handle = app.clone();
@@ -79,7 +97,7 @@ fn start(app: &AppHandle, folder: Option<&Path>) {
 }
 
 fn on_run_event(app: &AppHandle, event: RunEvent) {
-    if let (RunEvent::Exit, Some(engine)) = (event, app.try_state::<Arc<Engine>>()) {
-        tauri::async_runtime::block_on(engine.shut_down());
+    if let (RunEvent::Exit, Some(engines)) = (event, app.try_state::<Engines>()) {
+        tauri::async_runtime::block_on(engines.shut_down());
     }
 }

@@ -2,26 +2,26 @@
 
 use std::error::Error;
 use std::path::Path;
-use std::sync::Arc;
 
 use serde_json::{Map, Value};
-use tauri::{AppHandle, Manager};
+use tauri::{AppHandle, Manager, Window};
 use tauri_plugin_store::StoreExt;
-use tercet_engine::Engine;
 use tercet_protocol::{Failure, FailureCode, Settings, Update};
 
-use crate::{commands, pump};
+use crate::{commands, pump, windows};
 
 /// Every window hears of the change.
-pub fn change(app: &AppHandle, edit: impl FnOnce(&mut Settings)) -> Result<(), Failure> {
-    app.state::<Arc<Engine>>().change_settings(edit, |path, settings| {
+pub fn change(window: &Window, edit: impl FnOnce(&mut Settings)) -> Result<(), Failure> {
+    let (app, engine) = (window.app_handle(), windows::engine_of(window));
+    let report = engine.change_settings(edit, |path, settings| {
         save(app, path, settings).map_err(|error| {
             let message = format!("The settings could not be saved to {}: {error}.", path.display());
             Failure::new(FailureCode::Storage, message, "Check that the disk has room and that you can write there.")
         })
     })?;
-    pump::to_all(app, &[Update::Settings, Update::Agents]);
-    commands::find_new_agents(app);
+    let notice = report.map(|message| Update::Notice { message });
+    pump::to_all(app, &[&[Update::Settings, Update::Agents], notice.as_slice()].concat());
+    commands::find_new_agents(app, engine);
     Ok(())
 }
 

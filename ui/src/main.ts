@@ -1,8 +1,9 @@
 import "./styles/base.css";
-import { mount } from "svelte";
+import { mount, unmount } from "svelte";
 import { agents } from "./agents/agents.svelte";
 import FailureBox from "./components/FailureBox.svelte";
-import { connect, onUpdate, toFailure } from "./host";
+import { checkSettings, connect, onUpdate, toFailure } from "./host";
+import type { Failure } from "./host/protocol";
 import { notices } from "./notices/notices.svelte";
 import ProjectWindow from "./project/ProjectWindow.svelte";
 import { project } from "./project/project.svelte";
@@ -12,6 +13,25 @@ import { trust } from "./trust/trust.svelte";
 
 const target = document.body;
 
+/** Returns once there are settings to use, which may take a choice by the user. */
+async function settleSettings(afresh: boolean) {
+  try {
+    const report = await checkSettings(afresh);
+    if (report) notices.show({ message: report, failed: true });
+  } catch (error) {
+    await settleSettings(await askAbout(toFailure(error)));
+    agents.refresh();
+  }
+}
+
+async function askAbout(failure: Failure): Promise<boolean> {
+  const { default: DamagedSettings } = await import("./settings/DamagedSettings.svelte");
+  return new Promise((resolve) => {
+    const onretry = (afresh: boolean) => unmount(screen).then(() => resolve(afresh));
+    const screen = mount(DamagedSettings, { target, props: { failure, onretry } });
+  });
+}
+
 async function start() {
   const isProject = window.__TERCET__.kind === "project";
   onUpdate((update) => {
@@ -19,7 +39,7 @@ async function start() {
     if (update.type === "notice") notices.show({ message: update.message, failed: false });
     else if (isProject) dispatch(update);
   });
-  await connect();
+  await Promise.all([connect(), settleSettings(false)]);
   await Promise.all([agents.load(), isProject && project.load()]);
   mount(isProject ? ProjectWindow : StartScreen, { target });
   if (isProject) notices.attempt(trust.reload());

@@ -59,6 +59,8 @@ pub trait User {
     fn wait_for_value(&self, selector: &str, text: &str);
     /// Opens another folder through a second instance, switches to its window, and returns the window's handle.
     fn open_another(&self, folder: &Path) -> String;
+    /// Runs the palette's best match for these words.
+    fn command(&self, words: &str);
     /// Loads the page again, as after a crash of the web process.
     fn reload(&self);
 }
@@ -116,6 +118,14 @@ impl User for App<'_> {
         let window = self.switch_to_new(&known);
         self.wait_for(MESSAGE);
         window
+    }
+
+    #[track_caller]
+    fn command(&self, words: &str) {
+        self.press(&[key::CONTROL, 'k']);
+        self.type_in(Target::field("Command or thread"), words);
+        self.wait_for("dialog [role=option]");
+        self.press(&[key::ENTER]);
     }
 
     #[track_caller]

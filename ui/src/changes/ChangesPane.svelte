@@ -4,16 +4,15 @@
   import Button from "../components/Button.svelte";
   import { plural } from "../format/amounts";
   import { onUpdate } from "../host";
+  import { dialogs } from "../project/dialogs.svelte";
   import { project } from "../project/project.svelte";
   import { isOpen, side } from "../side/side.svelte";
   import ChangesToolbar from "./ChangesToolbar.svelte";
-  import CommitDialog from "./CommitDialog.svelte";
   import PaneFooter from "./PaneFooter.svelte";
   import ScopeChanges from "./ScopeChanges.svelte";
 
   const threadId = project.threadId ?? "";
   let shown = $state<ScopeChanges>();
-  let committing = $state(false);
 
   const attempt = $derived(
     side.attempts.find(({ id }) => side.scope.type === "attempt" && side.scope.attemptId === id),
@@ -55,11 +54,7 @@
 {:else if side.changes?.turns.length}
   <PaneFooter {status}>
     {#if project.info?.isGit}
-      <Button disabled={side.changes.live} onclick={() => (committing = true)}>Commit kept changes…</Button>
+      <Button disabled={side.changes.live} onclick={() => dialogs.show({ type: "commit", threadId })}>Commit kept changes…</Button>
     {/if}
   </PaneFooter>
-{/if}
-
-{#if committing}
-  <CommitDialog {threadId} onclose={() => (committing = false)} />
 {/if}

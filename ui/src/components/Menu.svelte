@@ -75,7 +75,8 @@
   {variant}
   {disabled}
   aria-label={label}
-  aria-describedby="{id}-value"
+  id="{id}-button"
+  aria-labelledby="{id}-button {id}-value"
   aria-haspopup="menu"
   aria-expanded={anchor !== undefined}
   onclick={(event) => (anchor ? close() : open(event.currentTarget))}

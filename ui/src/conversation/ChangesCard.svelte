@@ -5,6 +5,7 @@
   import { composer } from "../composer/composer.svelte";
   import { plural, sumLines } from "../format/amounts";
   import type { ChangeScope, ChangeSummary } from "../host/protocol";
+  import { latestWritingTurn } from "../project/changeActions";
   import { dialogs } from "../project/dialogs.svelte";
   import { project } from "../project/project.svelte";
   import { side } from "../side/side.svelte";
@@ -20,11 +21,7 @@
   const disabled = $derived(project.working);
   const undone = $derived(project.transcript?.undoneTurns.includes(turn.id));
   // The tests run on the files as they are now, which says nothing of an earlier turn.
-  const isLatest = $derived(
-    project.transcript?.runs
-      .flatMap((run) => run.turns)
-      .findLast((turn) => turn.editsProject && turn.changes?.files.length) === turn,
-  );
+  const isLatest = $derived(latestWritingTurn() === turn);
 </script>
 
 <Card role="group" aria-label="Changes of this turn" data-testid="changes-card">

@@ -1,10 +1,12 @@
 // The only module that talks to Tauri. Every call rejects with a `Failure`.
 
-import { invoke } from "@tauri-apps/api/core";
-import { getCurrentWebviewWindow } from "@tauri-apps/api/webviewWindow";
+import { Channel, invoke } from "@tauri-apps/api/core";
+import { oncePerFrame } from "./frames";
 import type {
   AgentStatus,
+  Cue,
   Failure,
+  MenuEntry,
   ProjectSummary,
   Replies,
   Request,
@@ -16,7 +18,8 @@ import type {
 
 declare global {
   interface Window {
-    __TERCET__: { kind: "start" | "project" };
+    /** The demo's window is given the runs to suggest. */
+    __TERCET__: { kind: "start" | "project"; demo?: RunOptions[] };
   }
 }
 
@@ -38,14 +41,22 @@ export const cancelRun = (threadId: string) => call("cancel_run", { threadId });
 export const listAgents = () => call<AgentStatus[]>("agents");
 export const refreshAgents = () => call<AgentStatus[]>("refresh_agents");
 export const setAgentEnabled = (agent: string, enabled: boolean) => call("set_agent_enabled", { agent, enabled });
+/** Resolves to a report if a damaged file was set aside. */
+export const checkSettings = (afresh: boolean) => call<string | null>("check_settings", { afresh });
 export const loadSettings = () => call<Settings>("settings");
 export const saveSettings = (settings: Settings) => call("save_settings", { settings });
 export const recentProjects = () => call<ProjectSummary[]>("recent_projects");
-/** With no path, shows the system's folder picker. */
-export const openProject = (path: string | null) => call("open_project", { path });
+export const pickProject = () => call("pick_project");
+export const openRecent = (path: string) => call("open_recent", { path });
+/** Asks where a recent project was moved to, and opens it there. */
+export const locateProject = (path: string) => call("locate_project", { path });
+export const openDemo = () => call("open_demo");
+/** With no place, makes it the menu bar. */
+export const showMenu = (entries: MenuEntry[], at?: { x: number; y: number }) => call("show_menu", { entries, at });
+export const quit = () => call("quit");
 export const forgetProject = (path: string) => call("forget_project", { path });
 export const openLink = (url: string) => call("open_link", { url });
-export const saveFile = (name: string, text: string) => call("save_file", { name, text });
+export const saveFile = (name: string, text: string) => call<boolean>("save_file", { name, text });
 
 const handlers = new Set<(update: Update) => void>();
 
@@ -55,10 +66,21 @@ export function onUpdate(handler: (update: Update) => void): () => void {
   return () => handlers.delete(handler);
 }
 
+const cueHandlers = new Set<(cue: Cue) => void>();
+
+/** Hears of a menu item that was chosen, or a notification that was clicked. */
+export function onCue(handler: (cue: Cue) => void): () => void {
+  cueHandlers.add(handler);
+  return () => cueHandlers.delete(handler);
+}
+
 /** Starts receiving this window's updates. Anything loaded before that could miss one. */
 export async function connect(): Promise<void> {
-  const deliver = ({ payload }: { payload: Update[] }) => {
-    for (const update of payload) for (const handler of handlers) handler(update);
-  };
-  await getCurrentWebviewWindow().listen("updates", deliver);
+  const deliver = oncePerFrame((update: Update) => {
+    for (const handler of handlers) handler(update);
+  });
+  // Apart from the channel, which would wait for ever for a message whose handler threw.
+  const updates = new Channel<Update[]>((batch) => queueMicrotask(() => deliver(batch)));
+  const cues = new Channel<Cue>((cue) => queueMicrotask(() => cueHandlers.forEach((handler) => void handler(cue))));
+  await call("connect", { updates, cues });
 }

@@ -24,6 +24,15 @@ paths: Array<string>, edits: Array<FileEdit>, };
 export type AgentChoice = { agent: string, model?: string, };
 
 /**
+ * One of an agent's own slash commands.
+ */
+export type AgentCommand = { 
+/**
+ * With no slash. It may be several words.
+ */
+name: string, description: string, allowed: CommandUse, };
+
+/**
  * Options for one agent. An absent one is inherited, and in the end left to the agent.
  */
 export type AgentOptions = { model?: string, effort?: string, thinkingBudget?: number, system?: string, systemFile?: string, mcpServers?: { [key in string]: McpServer }, allowedTools?: Array<string>, deniedTools?: Array<string>, extraDirs?: Array<string>, env?: { [key in string]: string }, 
@@ -81,9 +90,18 @@ readOnly: ReadOnlyHold, options: Array<OptionName>,
 /**
  * As last listed by the agent.
  */
-models: Array<Model>, };
+models: Array<Model>, 
+/**
+ * As the agent last reported it, until it resets.
+ */
+quota?: Quota, };
 
 export type ApprovalLevel = "ask" | "edits" | "all";
+
+/**
+ * A file that the engine has stored, to go with a message.
+ */
+export type Attachment = { id: string, name: string, isImage: boolean, bytes: number, };
 
 /**
  * An agent's work in its own copy of the project.
@@ -150,6 +168,8 @@ ownEdits?: number,
  */
 redo?: string, };
 
+export type CommandUse = "always" | "in_fix" | "never";
+
 export type CommitPlan = { 
 /**
  * What would be committed.
@@ -161,6 +181,11 @@ files: Array<FileChange>,
 leftOut: Array<string>, message: string, };
 
 export type ContentKind = "text" | "binary" | "image" | "symlink" | "folder" | "not_captured";
+
+/**
+ * The user chose a menu item, or clicked a notification.
+ */
+export type Cue = { "type": "action", name: string, } | { "type": "thread", threadId: string, };
 
 /**
  * Any agent that speaks the Agent Client Protocol.
@@ -270,6 +295,18 @@ export type FindingSeverity = "low" | "medium" | "high";
 
 export type FindingStatus = "open" | "fixed" | "verified" | "disputed" | "withdrawn" | "unresolved" | "dismissed";
 
+export type FoundFiles = { 
+/**
+ * Relative to the project, the best match first.
+ */
+paths: Array<string>, 
+/**
+ * The project has more files than are searched.
+ */
+partial: boolean, };
+
+export type HitSource = "title" | "prompt" | "reply" | "finding";
+
 export type Hunk = { 
 /**
  * Stable within its scope and file, whatever the whitespace switch says.
@@ -301,6 +338,15 @@ export type LineKind = "context" | "added" | "removed";
  * An entry of the usual `mcpServers` JSON.
  */
 export type McpServer = { command: string, args: Array<string>, env: { [key in string]: string }, } | { url: string, headers: { [key in string]: string }, };
+
+/**
+ * One of the page's actions, for the native menu.
+ */
+export type MenuEntry = { menu: string, name: string, 
+/**
+ * Pressed with Ctrl, or Command on macOS. A capital letter stands for Shift as well.
+ */
+key?: string, enabled: boolean, };
 
 export type Mode = "ask" | "fix" | "review" | "compare" | "delegate";
 
@@ -354,6 +400,22 @@ export type Question = { text: string, multiple: boolean, options: Array<Questio
 
 export type QuestionOption = { label: string, description?: string, };
 
+export type Queue = { 
+/**
+ * The next first.
+ */
+messages: Array<QueuedMessage>, 
+/**
+ * Nothing starts until the user says so: a run failed or was stopped, or Tercet was restarted.
+ */
+waits: boolean, };
+
+export type QueuedMessage = { id: string, options: RunOptions, 
+/**
+ * It is on its way into the running turn, and can no longer be changed.
+ */
+steering: boolean, };
+
 export type Quota = { usedPercent: number, resetsAt?: number, };
 
 export type ReadOnlyHold = { "type": "held", byAgent: boolean, bySystem: boolean, } | { "type": "not_held", reason: string, };
@@ -367,12 +429,12 @@ title?: string, text: string, fix?: string, };
 /**
  * The reply to each request, by the request's `type`.
  */
-export type Replies = { "project": ProjectInfo } | { "threads": Array<ThreadSummary> } | { "thread": ThreadPage } | { "delete_thread": null } | { "fork": ThreadSummary } | { "draft": string } | { "save_draft": null } | { "warm": null } | { "decide": null } | { "answer": null } | { "stop_turn": null } | { "refresh_models": Array<Model> } | { "parse_mcp_servers": { [key in string]: McpServer } } | { "trust": Trust } | { "set_trust": Trust } | { "prepare_checkpoints": null } | { "changes": Changes } | { "diffs": Array<FileDiff> } | { "lines": Array<string> } | { "keep": null } | { "preview_undo": UndoPlan } | { "undo": UndoPlan } | { "save_comment": null } | { "delete_comment": null } | { "preview_commit": CommitPlan } | { "draft_commit_message": string } | { "commit": string } | { "run_tests": TestResult } | { "stop_tests": null } | { "open_in_editor": null } | { "attempts": Array<Attempt> } | { "preview_apply": UndoPlan } | { "apply": UndoPlan } | { "discard": null } | { "bases": Array<string> } | { "preview_scope": ScopePreview } | { "review": Review | null } | { "act_on_finding": null } | { "interject": null } | { "export_review": string };
+export type Replies = { "project": ProjectInfo } | { "threads": Array<ThreadSummary> } | { "thread": ThreadPage } | { "change_thread": null } | { "delete_thread": null } | { "restore_thread": null } | { "export_thread": string } | { "search": Array<SearchHit> } | { "usage": UsageReport } | { "fork": ThreadSummary } | { "draft": string } | { "save_draft": null } | { "warm": null } | { "decide": null } | { "answer": null } | { "stop_turn": null } | { "find_files": FoundFiles } | { "agent_commands": Array<AgentCommand> } | { "earlier_prompts": Array<string> } | { "draft_attachments": Array<Attachment> } | { "attach": Attachment } | { "attach_dropped": Array<Failure> } | { "detach": null } | { "queue": Queue } | { "enqueue": null } | { "change_queued": null } | { "send_queued": null } | { "refresh_models": Array<Model> } | { "parse_mcp_servers": { [key in string]: McpServer } } | { "trust": Trust } | { "set_trust": Trust } | { "prepare_checkpoints": null } | { "changes": Changes } | { "diffs": Array<FileDiff> } | { "lines": Array<string> } | { "keep": null } | { "preview_undo": UndoPlan } | { "undo": UndoPlan } | { "save_comment": null } | { "delete_comment": null } | { "preview_commit": CommitPlan } | { "draft_commit_message": string } | { "commit": string } | { "run_tests": TestResult } | { "stop_tests": null } | { "open_in_editor": null } | { "attempts": Array<Attempt> } | { "preview_apply": UndoPlan } | { "apply": UndoPlan } | { "discard": null } | { "bases": Array<string> } | { "preview_scope": ScopePreview } | { "review": Review | null } | { "act_on_finding": null } | { "interject": null } | { "export_review": string };
 
 /**
  * What a project's window may ask of the engine, besides starting and cancelling runs.
  */
-export type Request = { "type": "project", } | { "type": "threads", } | { "type": "thread", threadId: string, before?: number, } | { "type": "delete_thread", threadId: string, } | { "type": "fork", runId: string, } | { "type": "draft", threadId?: string, } | { "type": "save_draft", threadId?: string, text: string, } | { "type": "warm", options: RunOptions, } | { "type": "decide", requestId: string, decision: Decision, } | { "type": "answer", requestId: string, answers?: Array<Array<string>>, } | { "type": "stop_turn", turnId: string, } | { "type": "refresh_models", agent: string, } | { "type": "parse_mcp_servers", text: string, } | { "type": "trust", } | { "type": "set_trust", hash?: string, } | { "type": "prepare_checkpoints", consent: boolean, } | { "type": "changes", threadId: string, scope: ChangeScope, } | { "type": "diffs", scope: ChangeScope, paths: Array<string>, ignoreWhitespace: boolean, } | { "type": "lines", scope?: ChangeScope, path: string, first: number, last: number, } | { "type": "keep", scope: ChangeScope, path: string, hunk?: number, kept: boolean, } | { "type": "preview_undo", target: UndoTarget, } | { "type": "undo", target: UndoTarget, skip: Array<string>, } | { "type": "save_comment", threadId: string, comment: LineComment, } | { "type": "delete_comment", threadId: string, id: string, } | { "type": "preview_commit", threadId: string, } | { "type": "draft_commit_message", threadId: string, } | { "type": "commit", threadId: string, message: string, skip: Array<string>, } | { "type": "run_tests", } | { "type": "stop_tests", } | { "type": "open_in_editor", path: string, line?: number, } | { "type": "attempts", threadId: string, } | { "type": "preview_apply", attemptId: string, } | { "type": "apply", attemptId: string, skip: Array<string>, } | { "type": "discard", attemptId: string, } | { "type": "bases", } | { "type": "preview_scope", scope: ReviewScope, } | { "type": "review", threadId: string, } | { "type": "act_on_finding", threadId: string, finding: number, action: FindingAction, } | { "type": "interject", threadId: string, text: string, } | { "type": "export_review", threadId: string, format: ExportFormat, };
+export type Request = { "type": "project", } | { "type": "threads", } | { "type": "thread", threadId: string, before?: number, } | { "type": "change_thread", threadId: string, change: ThreadChange, } | { "type": "delete_thread", threadId: string, } | { "type": "restore_thread", threadId: string, } | { "type": "export_thread", threadId: string, format: ExportFormat, } | { "type": "search", text: string, } | { "type": "usage", days: number, } | { "type": "fork", runId: string, } | { "type": "draft", threadId?: string, } | { "type": "save_draft", threadId?: string, text: string, } | { "type": "warm", options: RunOptions, } | { "type": "decide", requestId: string, decision: Decision, } | { "type": "answer", requestId: string, answers?: Array<Array<string>>, } | { "type": "stop_turn", turnId: string, } | { "type": "find_files", query: string, rescan: boolean, } | { "type": "agent_commands", agent: string, } | { "type": "earlier_prompts", threadId?: string, } | { "type": "draft_attachments", threadId?: string, } | { "type": "attach", threadId?: string, name: string, base64: string, } | { "type": "attach_dropped", threadId?: string, } | { "type": "detach", id: string, } | { "type": "queue", threadId: string, } | { "type": "enqueue", options: RunOptions, steer: boolean, } | { "type": "change_queued", threadId: string, id: string, prompt?: string, } | { "type": "send_queued", threadId: string, id: string, } | { "type": "refresh_models", agent: string, } | { "type": "parse_mcp_servers", text: string, } | { "type": "trust", } | { "type": "set_trust", hash?: string, } | { "type": "prepare_checkpoints", consent: boolean, } | { "type": "changes", threadId: string, scope: ChangeScope, } | { "type": "diffs", scope: ChangeScope, paths: Array<string>, ignoreWhitespace: boolean, } | { "type": "lines", scope?: ChangeScope, path: string, first: number, last: number, } | { "type": "keep", scope: ChangeScope, path: string, hunk?: number, kept: boolean, } | { "type": "preview_undo", target: UndoTarget, } | { "type": "undo", target: UndoTarget, skip: Array<string>, } | { "type": "save_comment", threadId: string, comment: LineComment, } | { "type": "delete_comment", threadId: string, id: string, } | { "type": "preview_commit", threadId: string, } | { "type": "draft_commit_message", threadId: string, } | { "type": "commit", threadId: string, message: string, skip: Array<string>, } | { "type": "run_tests", } | { "type": "stop_tests", } | { "type": "open_in_editor", path: string, line?: number, } | { "type": "attempts", threadId: string, } | { "type": "preview_apply", attemptId: string, } | { "type": "apply", attemptId: string, skip: Array<string>, } | { "type": "discard", attemptId: string, } | { "type": "bases", } | { "type": "preview_scope", scope: ReviewScope, } | { "type": "review", threadId: string, } | { "type": "act_on_finding", threadId: string, finding: number, action: FindingAction, } | { "type": "interject", threadId: string, text: string, } | { "type": "export_review", threadId: string, format: ExportFormat, };
 
 export type Review = { scope: ReviewScope, label: string, reviewers: Array<Reviewer>, author?: AgentChoice, round: number, maxRounds: number, maxTokens?: number, 
 /**
@@ -454,7 +516,11 @@ testCommand?: string,
 /**
  * In Delegate: workers may edit the project.
  */
-workersWrite?: boolean, };
+workersWrite?: boolean, attachments?: Array<Attachment>, 
+/**
+ * The prompt is one of the agent's own slash commands, which the user chose. Any other prompt is data.
+ */
+command?: boolean, };
 
 export type RunResult = { success: boolean, outcome: Outcome, 
 /**
@@ -486,6 +552,20 @@ heldBack: Array<string>,
  */
 noAuthor?: string, };
 
+export type SearchHit = { threadId: string, title: string, 
+/**
+ * Absent for a hit in the title.
+ */
+runId?: string, source: HitSource, 
+/**
+ * Who wrote a reply.
+ */
+agent?: string, at: number, 
+/**
+ * One line around the first match: what comes before it, the match, and what comes after.
+ */
+excerpt: [string, string, string], };
+
 /**
  * The settings file. Each field is one key of the store.
  */
@@ -508,6 +588,16 @@ export type SignIn = { "type": "unknown" } | { "type": "signed_out" } | { "type"
 credential: string, };
 
 export type Speaker = { "type": "reviewer", index: number, } | { "type": "author" } | { "type": "user" };
+
+export type Spending = { turns: number, 
+/**
+ * The sum of what is known.
+ */
+usage: Usage, 
+/**
+ * Turns whose agent did not say what they cost.
+ */
+turnsOfUnknownCost: number, };
 
 export type Stance = "raise" | "agree" | "fix" | "rebut" | "verify" | "concede" | "hold" | "reply";
 
@@ -534,7 +624,7 @@ agent: string, at: number, } & ({ "type": "run_start", prompt: string,
 /**
  * Line comments and notes of what was reverted, which went with the prompt.
  */
-attached?: string, mode: Mode, agents: Array<AgentChoice>, } | { "type": "turn_start", role: Role, group: number, model?: string, 
+attached?: string, mode: Mode, agents: Array<AgentChoice>, } | { "type": "attachments", files: Array<Attachment>, } | { "type": "turn_start", role: Role, group: number, model?: string, 
 /**
  * The copy that it works in, if not in the project.
  */
@@ -542,7 +632,7 @@ attempt?: string,
 /**
  * For a delegated job, the manager's turn and the task that it gave.
  */
-parent?: string, task?: string, } | { "type": "handoff", text: string, } | { "type": "status", text: string, } | { "type": "checkpoint" } | { "type": "text_delta", text: string, } | { "type": "thinking_delta", text: string, } | { "type": "retract", text: string, thinking: string, } | { "type": "tool_start", toolId: string, toolName: string, args: unknown, action: Action, 
+parent?: string, task?: string, } | { "type": "handoff", text: string, } | { "type": "steer", text: string, } | { "type": "status", text: string, } | { "type": "checkpoint" } | { "type": "text_delta", text: string, } | { "type": "thinking_delta", text: string, } | { "type": "retract", text: string, thinking: string, } | { "type": "tool_start", toolId: string, toolName: string, args: unknown, action: Action, 
 /**
  * The sub-agent call that this one belongs to.
  */
@@ -567,6 +657,11 @@ output: string,
 prompt?: string, };
 
 /**
+ * What is absent stays as it is.
+ */
+export type ThreadChange = { title?: string, pinned?: boolean, archived?: boolean, unread?: boolean, };
+
+/**
  * Whole runs of a thread, oldest first.
  */
 export type ThreadPage = { thread: ThreadSummary, events: Array<StreamEvent>, 
@@ -585,7 +680,11 @@ export type ThreadSummary = { id: string, title: string, updatedAt: number, stat
 /**
  * Of the latest run.
  */
-mode: Mode, agents: Array<AgentChoice>, approve: ApprovalLevel, usage: Usage, };
+mode: Mode, agents: Array<AgentChoice>, approve: ApprovalLevel, usage: Usage, pinned: boolean, archived: boolean, 
+/**
+ * A run has ended since the user last looked.
+ */
+unread: boolean, };
 
 /**
  * Token counts that do not overlap, so that they add up.
@@ -648,11 +747,30 @@ export type UndoTarget = { "type": "revert", scope: ChangeScope, path?: string, 
 /**
  * What a window is told, in batches. All but `event` name something to fetch again.
  */
-export type Update = { "type": "event", event: StreamEvent, } | { "type": "threads" } | { "type": "agents" } | { "type": "settings" } | { "type": "changes", threadId: string, } | { "type": "review", threadId: string, } | { "type": "attempts", threadId: string, } | { "type": "test_output", text: string, } | { "type": "snapshot", files: number, bytes: number, done: boolean, } | { "type": "notice", message: string, };
+export type Update = { "type": "event", event: StreamEvent, } | { "type": "threads" } | { "type": "agents" } | { "type": "settings" } | { "type": "changes", threadId: string, } | { "type": "review", threadId: string, } | { "type": "attempts", threadId: string, } | { "type": "queue", threadId: string, } | { "type": "dropped" } | { "type": "test_output", text: string, } | { "type": "snapshot", files: number, bytes: number, done: boolean, } | { "type": "notice", message: string, };
 
 /**
  * What was spent. An absent figure is unknown, not zero.
  */
 export type Usage = { tokens?: Tokens, costUsd?: number, contextUsed?: number, contextSize?: number, };
+
+export type UsageGroup = { label: string, total: Spending, agents: { [key in string]: Spending }, };
+
+/**
+ * What was spent in all projects. Deleting a thread does not change it.
+ */
+export type UsageReport = { 
+/**
+ * Each local day of the period as YYYY-MM-DD, oldest first, also those with no turn.
+ */
+byDay: Array<UsageGroup>, 
+/**
+ * The most tokens first.
+ */
+byAgent: Array<UsageGroup>, 
+/**
+ * By the project's full path, the most tokens first.
+ */
+byProject: Array<UsageGroup>, total: Spending, };
 
 export type WritingTurn = { turnId: string, agent: string, files: number, undone: boolean, };

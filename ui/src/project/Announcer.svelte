@@ -5,7 +5,8 @@
   import { project } from "./project.svelte";
 
   const MAX_READ_ALOUD = 600;
-  let said = $state("");
+  /** Each is a new element, so that the same words are spoken again. */
+  let said = $state.raw({ text: "" });
 
   /** Screen readers hear a reply once, when it is whole. */
   function announcementOf(event: StreamEvent): string | undefined {
@@ -20,9 +21,14 @@
   $effect(() =>
     onUpdate((update) => {
       if (update.type !== "event" || update.event.threadId !== project.threadId) return;
-      said = update.event.type === "approval_end" ? "" : (announcementOf(update.event) ?? said);
+      const text = announcementOf(update.event);
+      if (text) said = { text };
     }),
   );
 </script>
 
-<p class="visually-hidden" role="status">{said}</p>
+<p class="visually-hidden" role="status">
+  {#key said}
+    <span>{said.text}</span>
+  {/key}
+</p>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import AgentsDialog from "../agents/AgentsDialog.svelte";
+  import Palette from "../palette/Palette.svelte";
   import TrustDialog from "../trust/TrustDialog.svelte";
   import { dialogs } from "./dialogs.svelte";
 
@@ -8,12 +9,24 @@
 
 {#if shown?.type === "undo"}
   {const target = $derived(shown.target)}
+  {const ondone = $derived(shown.ondone)}
   {#await import("../changes/UndoDialog.svelte") then { default: UndoDialog }}
-    <UndoDialog {target} onclose={close} />
+    <UndoDialog {target} {ondone} onclose={close} />
   {/await}
 {:else if shown?.type === "settings"}
   {#await import("../settings/SettingsDialog.svelte") then { default: SettingsDialog }}
     <SettingsDialog onclose={close} />
+  {/await}
+{:else if shown?.type === "commit"}
+  {const threadId = $derived(shown.threadId)}
+  {#await import("../changes/CommitDialog.svelte") then { default: CommitDialog }}
+    <CommitDialog {threadId} onclose={close} />
+  {/await}
+{:else if shown?.type === "palette"}
+  <Palette onclose={close} />
+{:else if shown?.type === "shortcuts"}
+  {#await import("../palette/ShortcutSheet.svelte") then { default: ShortcutSheet }}
+    <ShortcutSheet onclose={close} />
   {/await}
 {:else if shown?.type === "agents"}
   <AgentsDialog onclose={close} />

@@ -1,16 +1,18 @@
 <script lang="ts">
   import Button from "../components/Button.svelte";
   import FailureBox from "../components/FailureBox.svelte";
-  import { hasCommandKey } from "../components/keys";
   import Composer from "../composer/Composer.svelte";
+  import DemoBanner from "../demo/DemoBanner.svelte";
+  import { onCue } from "../host";
   import { layout } from "../layout/layout.svelte";
   import Splitter from "../layout/Splitter.svelte";
   import Notices from "../notices/Notices.svelte";
+  import Shortcuts from "../palette/Shortcuts.svelte";
   import { side } from "../side/side.svelte";
   import Sidebar from "../sidebar/Sidebar.svelte";
   import TrustBanner from "../trust/TrustBanner.svelte";
   import Announcer from "./Announcer.svelte";
-  import { COMMANDS } from "./commands";
+  import { ACTIONS, openThread } from "./commands";
   import Dialogs from "./Dialogs.svelte";
   import { project } from "./project.svelte";
   import ThreadHeader from "./ThreadHeader.svelte";
@@ -22,25 +24,28 @@
 
   function onkeydown(event: KeyboardEvent) {
     if (event.key === "Escape") layout.drawerOpen = false;
-    if (!hasCommandKey(event) || !(event.key in COMMANDS)) return;
-    event.preventDefault();
-    COMMANDS[event.key as keyof typeof COMMANDS]();
   }
+
+  $effect(() => onCue((cue) => cue.type === "thread" && openThread(cue.threadId)));
 </script>
 
 <svelte:window {onkeydown} onfocus={lookAgain} />
 
 <div class="window">
   {#if layout.sidebarDocked}
-    <div class="column" style:width="{layout.sidebar.value}px"><Sidebar /></div>
-    <Splitter
-      label="Sidebar width"
-      width={layout.sidebar}
-      direction={1}
-      onresize={(to) => layout.resize("sidebar", to)}
-    />
+    <section class="resizable" aria-label="Project">
+      <div class="column" style:width="{layout.sidebar.value}px"><Sidebar /></div>
+      <Splitter
+        label="Sidebar width"
+        width={layout.sidebar}
+        direction={1}
+        onresize={(to) => layout.resize("sidebar", to)}
+      />
+    </section>
   {:else if layout.drawerOpen}
-    <div class="drawer" tabindex="-1" {@attach (drawer) => drawer.focus()}><Sidebar /></div>
+    <section class="drawer" aria-label="Project" tabindex="-1" {@attach (drawer) => drawer.focus()}>
+      <Sidebar />
+    </section>
     <button
       type="button"
       class="scrim"
@@ -50,7 +55,13 @@
   {/if}
 
   <main class={["column", { covered: layout.sideCovers }]}>
+    {#if !layout.sidebarDocked && !layout.drawerOpen}
+      <h1 class="visually-hidden">{project.info?.name}</h1>
+    {/if}
     <ThreadHeader />
+    {#if window.__TERCET__.demo}
+      <DemoBanner suggestions={window.__TERCET__.demo} />
+    {/if}
     <TrustBanner />
     {#each project.transcript ? [project.transcript] : [] as transcript (transcript)}
       {#if transcript.failure}
@@ -69,28 +80,27 @@
   </main>
 
   {#if side.open}
-    {#if !layout.sideCovers}
-      <Splitter
-        label="Side column width"
-        width={layout.side}
-        direction={-1}
-        onresize={(to) => layout.resize("side", to)}
-      />
-    {/if}
-    <aside
-      class="column"
-      aria-label="Changes and findings"
-      style:width={layout.sideCovers ? "100%" : `${layout.side.value}px`}
-    >
-      {#await import("../side/SideColumn.svelte") then { default: SideColumn }}
-        {#key project.threadId}
-          <SideColumn closable={layout.sideCovers} />
-        {/key}
-      {/await}
+    <aside class={["resizable", { grow: layout.sideCovers }]} aria-label="Changes and findings">
+      {#if !layout.sideCovers}
+        <Splitter
+          label="Side column width"
+          width={layout.side}
+          direction={-1}
+          onresize={(to) => layout.resize("side", to)}
+        />
+      {/if}
+      <div class="column" style:width={layout.sideCovers ? "100%" : `${layout.side.value}px`}>
+        {#await import("../side/SideColumn.svelte") then { default: SideColumn }}
+          {#key project.threadId}
+            <SideColumn closable={layout.sideCovers} />
+          {/key}
+        {/await}
+      </div>
     </aside>
   {/if}
 </div>
 
+<Shortcuts actions={ACTIONS} />
 <Dialogs />
 <Notices />
 <Announcer />
@@ -99,6 +109,10 @@
   .window {
     display: flex;
     height: 100%;
+  }
+
+  .resizable {
+    display: flex;
   }
 
   .column {

@@ -1,10 +1,12 @@
 import { composer } from "../composer/composer.svelte";
 import { MODE_ORDER, MODES } from "../composer/modes";
-import { openProject } from "../host";
+import { find } from "../find/find.svelte";
+import { openDemo, pickProject, quit } from "../host";
 import { layout } from "../layout/layout.svelte";
-import { notices } from "../notices/notices.svelte";
-import type { Action } from "../palette/action";
+import { type Action, perform } from "../palette/action";
 import { side } from "../side/side.svelte";
+import { trust } from "../trust/trust.svelte";
+import { CHANGE_ACTIONS } from "./changeActions";
 import { dialogs } from "./dialogs.svelte";
 import { project } from "./project.svelte";
 
@@ -18,11 +20,20 @@ const inThread = () => !!project.threadId;
 
 /** The one list behind the palette, the shortcuts, their sheet and the native menu. */
 export const ACTIONS: Action[] = [
-  { menu: "File", name: "New thread", key: "n", run: () => openThread(undefined) },
-  { menu: "File", name: "Open project", key: "o", run: () => notices.attempt(openProject(null)) },
-  { menu: "File", name: "Settings", key: ",", run: () => dialogs.show({ type: "settings" }) },
+  { menu: "File", name: "New thread", key: "n", slash: "new", run: () => openThread(undefined) },
+  { menu: "File", name: "Open project", key: "o", run: pickProject },
+  { menu: "File", name: "Agents", slash: "agents", run: () => dialogs.show({ type: "agents" }) },
+  {
+    menu: "File",
+    name: "Trust this folder’s agent configuration",
+    when: () => !!trust.current?.items.length,
+    run: () => dialogs.show({ type: "trust" }),
+  },
+  { menu: "File", name: "Settings", key: ",", slash: "settings", run: () => dialogs.show({ type: "settings" }) },
+  { menu: "File", name: "Quit", key: "q", run: quit },
 
   { menu: "Thread", name: "Stop", key: ".", when: () => project.working, run: () => project.stop() },
+  { menu: "Thread", name: "Find in thread", key: "f", slash: "find", when: inThread, run: () => find.show() },
   { menu: "Thread", name: "Go to the message field", key: "l", run: () => composer.focus() },
 
   ...MODE_ORDER.map(
@@ -30,15 +41,22 @@ export const ACTIONS: Action[] = [
       menu: "Mode",
       name: `${MODES[mode].name} mode`,
       key: String(index + 1),
+      slash: mode,
       run: () => (composer.mode = mode),
     }),
   ),
 
   { menu: "View", name: "Show or hide the threads", key: "b", run: () => layout.toggleSidebar() },
   { menu: "View", name: "Show or hide the side column", key: "d", when: inThread, run: () => side.toggle() },
+
+  ...CHANGE_ACTIONS,
+
+  { menu: "Help", name: "Command palette", key: "k", run: () => dialogs.show({ type: "palette" }) },
+  { menu: "Help", name: "Keyboard shortcuts", key: "/", slash: "help", run: () => dialogs.show({ type: "shortcuts" }) },
+  { menu: "Help", name: "Open the demo", when: () => !window.__TERCET__.demo, run: openDemo },
 ];
 
 /** The actions that have a shortcut, by its key. */
 export const COMMANDS: Record<string, () => unknown> = Object.fromEntries(
-  ACTIONS.flatMap(({ key, when, run }) => (key ? [[key, () => when?.() !== false && run()]] : [])),
+  ACTIONS.flatMap((action) => (action.key ? [[action.key, () => perform(action)]] : [])),
 );

@@ -1,6 +1,12 @@
 import type { UndoTarget } from "../host/protocol";
 
-type Shown = { type: "undo"; target: UndoTarget } | { type: "settings" } | { type: "agents" } | { type: "trust" };
+type Shown =
+  | { type: "palette" | "shortcuts" }
+  | { type: "commit"; threadId: string }
+  | { type: "undo"; target: UndoTarget; ondone?: () => void }
+  | { type: "settings" }
+  | { type: "agents" }
+  | { type: "trust" };
 
 /** Dialogs that several places open. They live above the virtual lists, whose rows come and go. */
 class Dialogs {
@@ -10,8 +16,8 @@ class Dialogs {
     this.shown = dialog;
   }
 
-  undo(target: UndoTarget) {
-    this.show({ type: "undo", target });
+  undo(target: UndoTarget, ondone?: () => void) {
+    this.show({ type: "undo", target, ondone });
   }
 
   close = () => {

@@ -33,7 +33,7 @@
   const remove = () =>
     settings.change((all) => {
       all.customAgents = all.customAgents.filter((custom) => custom.id !== id);
-      for (const owner of [all, ...Object.values(all.projects)]) delete owner.agents[id];
+      delete all.agents[id];
     });
 </script>
 
@@ -60,6 +60,11 @@
   <h3 class="grow">Options</h3>
   <Segmented label="Options for" options={REACHES} bind:value={reach} />
 </div>
+<p class="small dim">
+  {reach === "all"
+    ? "These hold in every project that has no value of its own."
+    : "These hold here alone. An empty field takes the value for all projects, shown in grey."}
+</p>
 {#each [reach] as shown (shown)}
   <AgentOptionFields {agent} forProject={shown === "project"} />
 {/each}

@@ -8,7 +8,6 @@
   import type { AgentStatus } from "../host/protocol";
   import AgentPage from "./AgentPage.svelte";
   import GeneralPage from "./GeneralPage.svelte";
-  import KeysPage from "./KeysPage.svelte";
   import NewAgentPage from "./NewAgentPage.svelte";
   import { settings } from "./settings.svelte";
 
@@ -19,7 +18,6 @@
 
   const pages = $derived<(AgentStatus | { id: string; name: string })[]>([
     { id: "/general", name: "General" },
-    { id: "/keys", name: "Keyboard" },
     ...agents.installed,
     ...agents.missing,
     { id: "/new", name: "Add an agent" },
@@ -58,8 +56,6 @@
             <AgentPage agent={shown} />
           {:else if shown.id === "/general"}
             <GeneralPage />
-          {:else if shown.id === "/keys"}
-            <KeysPage />
           {:else}
             <NewAgentPage onadded={(id) => (wanted = id)} />
           {/if}
@@ -99,7 +95,7 @@
     border-radius: var(--radius);
   }
 
-  [role="tab"]:is(:nth-child(3), :last-child) {
+  [role="tab"]:is(:nth-child(2), :last-child) {
     margin-top: 10px;
   }
 

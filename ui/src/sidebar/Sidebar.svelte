@@ -1,6 +1,7 @@
 <script lang="ts">
   import { chord } from "../components/keys";
-  import { COMMANDS, openThread } from "../project/commands";
+  import MenuButton from "../palette/MenuButton.svelte";
+  import { ACTIONS, COMMANDS, openThread } from "../project/commands";
   import { project } from "../project/project.svelte";
   import AgentToggles from "./AgentToggles.svelte";
   import ThreadList from "./ThreadList.svelte";
@@ -16,9 +17,10 @@
   <header>
     <h1 class="truncate" title={project.info?.path}>{project.info?.name}</h1>
     <span class="small dim truncate" title={project.info?.branch}>{project.info?.branch}</span>
+    <MenuButton actions={ACTIONS} />
   </header>
   {#each ENTRIES as [label, key] (key)}
-    <button type="button" aria-label={label} onclick={COMMANDS[key]}>
+    <button type="button" onclick={COMMANDS[key]}>
       {label}
       <kbd class="dim">{chord(key.toUpperCase())}</kbd>
     </button>
@@ -48,6 +50,10 @@
   header {
     height: var(--header-height);
     padding: 0 16px;
+  }
+
+  header :global(button) {
+    margin: 0 -7px 0 -4px;
   }
 
   header span {

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 pub use self::desktop::{Desktop, Theme};
-pub use self::target::{Target, key};
+pub use self::target::{Target, key, native_key};
 use self::webdriver::WebDriver;
 use crate::{Process, World, wait_for, wait_until};
 

@@ -5,7 +5,8 @@ use std::process::Command;
 
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
-    AtomEnum, ClientMessageEvent, ConfigureWindowAux, ConnectionExt, EventMask, ImageFormat, MapState,
+    AtomEnum, ClientMessageEvent, ConfigureWindowAux, ConnectionExt, EventMask, ImageFormat, InputFocus,
+    KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyPressEvent, MapState,
 };
 use x11rb::rust_connection::{DefaultStream, RustConnection};
 
@@ -55,6 +56,10 @@ impl<'world> Desktop<'world> {
         command
     }
 
+    pub fn bus_address(&self) -> &str {
+        &self.bus.address
+    }
+
     /// The titles of the native windows that are showing, sorted.
     pub fn titles(&self) -> Vec<String> {
         let mut titles: Vec<String> = self.windows().into_iter().map(|(_, title)| title).collect();
@@ -65,10 +70,37 @@ impl<'world> Desktop<'world> {
     /// Presses the close button of the window whose title holds `title`.
     #[track_caller]
     pub fn close_window(&self, title: &str) {
-        let (window, _) = wait_for(title, || self.windows().into_iter().find(|(_, shown)| shown.contains(title)));
+        let window = self.window(title);
         let request = [self.atom("WM_DELETE_WINDOW"), x11rb::CURRENT_TIME, 0, 0, 0];
         let event = ClientMessageEvent::new(32, window, self.atom("WM_PROTOCOLS"), request);
         self.x11.send_event(false, window, EventMask::NO_EVENT, event).unwrap().check().unwrap();
+    }
+
+    /// Puts the window whose title holds `title` in front. With none, the user is in another program.
+    #[track_caller]
+    pub fn focus(&self, title: Option<&str>) {
+        let window = title.map_or(x11rb::NONE, |title| self.window(title));
+        self.x11.set_input_focus(InputFocus::NONE, window, x11rb::CURRENT_TIME).unwrap().check().unwrap();
+    }
+
+    /// Presses keys in turn, in a native dialog or in the open menu of a window. They are X11 key symbols.
+    #[track_caller]
+    pub fn press_in(&self, title: &str, symbols: &[u32]) {
+        let (event, setup) = (self.window(title), self.x11.setup());
+        let count = setup.max_keycode - setup.min_keycode + 1;
+        let map = self.x11.get_keyboard_mapping(setup.min_keycode, count).unwrap().reply().unwrap();
+        for symbol in symbols {
+            let place = map.keysyms.chunks(map.keysyms_per_keycode.into()).position(|key| key[0] == *symbol).unwrap();
+            for response_type in [KEY_PRESS_EVENT, KEY_RELEASE_EVENT] {
+                let (detail, root) = (setup.min_keycode + place as u8, setup.roots[0].root);
+                let key = KeyPressEvent { response_type, detail, root, event, same_screen: true, ..Default::default() };
+                self.x11.send_event(false, event, EventMask::NO_EVENT, key).unwrap().check().unwrap();
+            }
+        }
+    }
+
+    pub fn shows_menu(&self) -> bool {
+        self.showing(true).into_iter().next().is_some()
     }
 
     /// Every `step`th line of the screen, a pixel after the other: cheap enough to watch a launch with.
@@ -88,12 +120,21 @@ impl<'world> Desktop<'world> {
         }
     }
 
+    #[track_caller]
+    fn window(&self, title: &str) -> u32 {
+        wait_for(title, || self.windows().into_iter().find(|(_, shown)| shown.contains(title))).0
+    }
+
     fn windows(&self) -> Vec<(u32, String)> {
+        self.showing(false)
+    }
+
+    fn showing(&self, popups: bool) -> Vec<(u32, String)> {
         let (root, name) = (self.x11.setup().roots[0].root, self.atom("_NET_WM_NAME"));
         let describe = |window: u32| {
             let attributes = self.x11.get_window_attributes(window).ok()?.reply().ok()?;
             let title = self.x11.get_property(false, window, name, AtomEnum::ANY, 0, 1024).ok()?.reply().ok()?.value;
-            let shown = attributes.map_state == MapState::VIEWABLE && !attributes.override_redirect;
+            let shown = attributes.map_state == MapState::VIEWABLE && attributes.override_redirect == popups;
             shown.then(|| (window, String::from_utf8_lossy(&title).into()))
         };
         self.x11.query_tree(root).unwrap().reply().unwrap().children.into_iter().filter_map(describe).collect()

@@ -57,3 +57,10 @@ pub mod key {
     pub const RIGHT: char = '\u{e014}';
     pub const DOWN: char = '\u{e015}';
 }
+
+/// X11's symbols for keys, for native dialogs and menus.
+pub mod native_key {
+    pub const ENTER: u32 = 0xff0d;
+    pub const RIGHT: u32 = 0xff53;
+    pub const DOWN: u32 = 0xff54;
+}
