@@ -98,6 +98,10 @@ impl Running {
         self
     }
 
+    pub fn close_input(&mut self) {
+        self.child.stdin = None;
+    }
+
     pub fn signal(&self, signal: Signal) {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
     }

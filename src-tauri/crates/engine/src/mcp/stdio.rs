@@ -68,10 +68,11 @@ impl Dispatcher for Desk {
     }
 
     async fn dispatch(&self, order: Order, cancelled: CancellationToken) -> Reply {
+        let writes = order.writes;
         let (result, denied) = self.run(order, cancelled).await.map_err(|failure| failure.to_string())?;
         let changed = result.changed_files.iter().filter(|file| !file.ignored).map(|file| file.path.clone());
         let undo = format!("Changed (`tercet undo --thread {}` takes it back)", result.thread_id);
-        let heading = if self.offer.allow_fix { &undo } else { "Changed meanwhile" };
+        let heading = if writes { &undo } else { "Changed meanwhile" };
         let notes = list(heading, changed) + &list("Denied, since nobody could approve it", denied);
         let noted = |text: String| text + &notes;
         reply(result.outcome, result.error.as_ref(), &result.text).map(noted).map_err(noted)

@@ -205,3 +205,15 @@ fn in_an_untrusted_folder_gemini_is_refused_and_the_others_manage() {
     }
     assert!(!rig.world.exists("ran"));
 }
+
+#[test]
+fn the_secret_does_not_go_through_the_users_proxy() {
+    let (world, proxy) = (World::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    world.set_var("http_proxy", format!("http://{}", proxy.local_addr().unwrap()));
+    world.set_var("NO_PROXY", "intranet.invalid");
+    let rig = Rig::new(world);
+
+    // The proxy never answers.
+    let text = rig.finish(&rig.start(manage(&rig, "codex", [job("nobody", "ask", "x")]))).text;
+    assert!(text.contains("There is no agent"), "{text}");
+}
