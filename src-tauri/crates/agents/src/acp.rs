@@ -8,6 +8,7 @@ mod driver;
 mod failures;
 mod handshake;
 mod opencode_plugin;
+mod pause;
 mod quirks;
 mod requests;
 mod results;

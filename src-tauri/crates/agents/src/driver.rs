@@ -4,10 +4,37 @@
 use std::collections::VecDeque;
 
 use serde_json::Value;
-use tercet_protocol::{Answers, Event, Failure, Model, Permission, Question, SignIn};
+use tercet_protocol::{AgentCommand, Answers, Event, Failure, Model, Permission, Question, SignIn};
 
 /// Names a request of the agent's within its session.
 pub type RequestId = u64;
+
+/// What a turn begins with. Its text is data: it runs no slash command and expands no `@path`. Only
+/// [`Session::command`](crate::Session::command) makes one that is not.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Prompt {
+    pub(crate) text: String,
+    pub(crate) images: Vec<Image>,
+    pub(crate) is_command: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Image {
+    pub media_type: &'static str,
+    pub base64: String,
+}
+
+impl Prompt {
+    pub fn new(text: String, images: Vec<Image>) -> Self {
+        Self { text, images, is_command: false }
+    }
+}
+
+impl From<&str> for Prompt {
+    fn from(text: &str) -> Self {
+        Self::new(text.to_owned(), Vec::new())
+    }
+}
 
 /// What happens in a turn.
 #[derive(Debug, Clone, PartialEq)]
@@ -22,6 +49,8 @@ pub enum Update {
     Question(RequestId, Vec<Question>),
     /// The request no longer needs a reply.
     Withdrawn(RequestId),
+    /// The model has this text from [`Session::steer`](crate::Session::steer).
+    Steered(String),
     /// The turn and its sub-agents are over.
     End(TurnEnd),
 }
@@ -57,6 +86,8 @@ pub(crate) struct Outbox {
     pub updates: VecDeque<Update>,
     /// Set once, when the handshake ends. An agent that is signed out greets too.
     pub greeting: Option<Result<Greeting, Failure>>,
+    /// The agent's slash commands, whenever it lists them.
+    pub commands: Option<Vec<AgentCommand>>,
     /// Commands that the agent left running. The session waits a while for them, then ends them.
     pub background_commands: usize,
     /// Takes back an [`Update::End`] while the session waits for such commands: one has ended, and woken the agent.
@@ -81,9 +112,11 @@ pub(crate) trait Driver: Send {
     /// Begins the handshake.
     fn open(&mut self, out: &mut Outbox);
 
-    /// Begins a turn, which ends with exactly one [`Update::End`]. The text is data: it runs no slash command and
-    /// expands no `@path`.
-    fn prompt(&mut self, text: &str, out: &mut Outbox);
+    /// Begins a turn, which ends with exactly one [`Update::End`].
+    fn prompt(&mut self, prompt: &Prompt, out: &mut Outbox);
+
+    /// Adds text to the turn and reports [`Update::Steered`], or else finishes the turn as soon as that is safe.
+    fn steer(&mut self, text: &str, out: &mut Outbox);
 
     /// Takes one line of the agent's output, which may hold anything.
     fn receive(&mut self, line: &str, out: &mut Outbox);

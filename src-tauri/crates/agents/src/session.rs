@@ -8,23 +8,27 @@ mod worker;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
-use tercet_protocol::{Failure, FailureCode, SignIn};
-use tokio::sync::mpsc;
+use tercet_protocol::{AgentCommand, Failure, FailureCode, SignIn};
+use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
 
 use crate::adapter::Purpose;
 use crate::process::Tree;
-use crate::{Agent, Greeting, Reply, RequestId, SessionConfig, TurnEnd, Update};
+use crate::{Access, Agent, Greeting, Prompt, Reply, RequestId, SessionConfig, TurnEnd, Update, commands};
 pub(crate) use credential::{names_key, signed_out};
 pub(crate) use launch::{create_private_folder, read_only_hold, scratch_folder};
 pub use pipes::MAX_LINE_BYTES;
 
 /// An update can be as large as a line, so few may wait for a slow reader.
 const WAITING_UPDATES: usize = 4;
+/// Some agents list their commands only after they have greeted.
+const COMMANDS_WAIT: Duration = Duration::from_secs(10);
 
 enum Order {
-    Prompt(String),
+    Prompt(Prompt),
+    Steer(String),
     Reply(RequestId, Reply),
     Interrupt,
     Close,
@@ -32,7 +36,10 @@ enum Order {
 
 /// A running agent. Dropping it ends all its processes at once.
 pub struct Session {
+    name: String,
+    access: Access,
     greeting: Greeting,
+    commands: watch::Receiver<Option<Vec<AgentCommand>>>,
     orders: mpsc::UnboundedSender<Order>,
     updates: mpsc::Receiver<Update>,
     alive: Arc<AtomicBool>,
@@ -52,12 +59,19 @@ impl Session {
         Ok(session)
     }
 
-    /// Starts the agent only to hear its greeting.
-    pub(crate) async fn probe(agent: &Agent, config: SessionConfig) -> Result<Greeting, Failure> {
-        let session = credential::open(agent, config, Purpose::Probe).await?;
+    /// Starts the agent only to hear its greeting and its commands.
+    pub(crate) async fn probe(
+        agent: &Agent,
+        config: SessionConfig,
+    ) -> Result<(Greeting, Option<Vec<AgentCommand>>), Failure> {
+        let mut session = credential::open(agent, config, Purpose::Probe).await?;
         let greeting = session.greeting.clone();
+        if greeting.sign_in != SignIn::SignedOut {
+            session.await_commands().await;
+        }
+        let commands = session.commands();
         session.close().await;
-        Ok(greeting)
+        Ok((greeting, commands))
     }
 
     async fn open(agent: &Agent, config: &SessionConfig, purpose: Purpose) -> Result<Self, Failure> {
@@ -66,8 +80,10 @@ impl Session {
         let (orders, orders_out) = mpsc::unbounded_channel();
         let (updates_in, updates) = mpsc::channel(WAITING_UPDATES);
         let (alive, tree) = (worker.alive(), worker.tree());
+        let commands = worker.commands(commands::are_listed_by(&agent.profile().id));
+        let (name, access) = (agent.profile().name.clone(), config.access);
         let worker = tokio::spawn(worker.run(orders_out, updates_in));
-        Ok(Self { greeting, orders, updates, alive, in_turn: false, tree, worker })
+        Ok(Self { name, access, greeting, commands, orders, updates, alive, in_turn: false, tree, worker })
     }
 
     /// Gives the greeting now, and lets the agent close in its own time.
@@ -87,10 +103,40 @@ impl Session {
     }
 
     /// Begins a turn. The turn before it must have reached its [`Update::End`].
-    pub fn send(&mut self, prompt: &str) {
+    pub fn send(&mut self, text: &str) {
+        self.send_prompt(text.into());
+    }
+
+    pub fn send_prompt(&mut self, prompt: Prompt) {
         debug_assert!(!self.in_turn, "a turn is already under way");
         self.in_turn = true;
-        self.order(Order::Prompt(prompt.to_owned()));
+        self.order(Order::Prompt(prompt));
+    }
+
+    /// Offers text to the running turn. If the turn ends with no [`Update::Steered`] for it, the model has not had it.
+    pub fn steer(&mut self, text: &str) {
+        self.order(Order::Steer(text.to_owned()));
+    }
+
+    /// Its own slash commands, once it has listed them.
+    pub fn commands(&self) -> Option<Vec<AgentCommand>> {
+        self.commands.borrow().clone()
+    }
+
+    /// The prompt that runs one of those, such as `/compact keep the plan`, if that is allowed in this session.
+    pub async fn command(&mut self, text: &str) -> Result<Prompt, Failure> {
+        self.await_commands().await;
+        let listed = self.commands().unwrap_or_default();
+        let command = commands::command_in(&listed, text).ok_or_else(|| {
+            let word = text.split_whitespace().next().unwrap_or_default();
+            Failure::bad_input(format!("{} has no command {word}.", self.name), "Type / in the window to list them.")
+        })?;
+        commands::check_command(&self.name, command, self.access != Access::ReadOnly)?;
+        Ok(Prompt { is_command: true, ..text.trim().into() })
+    }
+
+    async fn await_commands(&mut self) {
+        let _ = tokio::time::timeout(COMMANDS_WAIT, self.commands.wait_for(Option::is_some)).await;
     }
 
     /// The turn's next update. Cancel-safe.

@@ -5,6 +5,8 @@
 
 mod agents;
 mod checkpoint;
+mod delegate;
+mod find_file;
 mod first_text;
 mod hosted;
 mod launch;
@@ -22,7 +24,7 @@ use crate::row::Row;
 
 type Group = fn(&Bench) -> Vec<Row>;
 
-const GROUPS: [(&str, Group); 9] = [
+const GROUPS: [(&str, Group); 11] = [
     ("first-text", first_text::warm),
     ("one-shot", first_text::one_shot),
     ("launch", launch::launch),
@@ -31,7 +33,9 @@ const GROUPS: [(&str, Group); 9] = [
     ("availability", agents::availability),
     ("checkpoint", checkpoint::checkpoint),
     ("diff", page::large_diff),
+    ("find-file", find_file::find_file),
     ("review", agents::review_round),
+    ("delegate", delegate::job_start),
 ];
 
 #[derive(Parser)]

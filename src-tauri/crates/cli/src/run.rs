@@ -24,7 +24,7 @@ pub async fn converse(context: &mut Context, mut kind: RunOptions, args: PromptA
     if let Some(name) = &kind.attempt {
         kind.attempt = Some(commands::find_attempt(context, name).await?.id);
     }
-    let options = options(kind, args.prompt, &args.run)?;
+    let options = options(context, kind, args.prompt, &args.run)?;
     let (mode, wants_json) = (options.mode, has_schema(&options));
     let (result, progress) = perform(context, options, args.run.resume).await?;
     if !context.json {
@@ -59,12 +59,15 @@ fn offer_another_agent(context: &Context, mode: Mode, limited: &str, thread: &st
     Ok(())
 }
 
-pub fn options(kind: RunOptions, prompt: String, args: &RunArgs) -> Result<RunOptions, Failure> {
+pub fn options(context: &Context, kind: RunOptions, prompt: String, args: &RunArgs) -> Result<RunOptions, Failure> {
     let mut options = args.agent_options();
     if let Some(file) = &args.options.mcp_config {
         options.mcp_servers = Some(parse_mcp_servers(&read_text(file)?)?);
     }
+    let attachments = args.attach.iter().map(|path| context.project.attach_path(path, None));
     Ok(RunOptions {
+        attachments: Some(attachments.collect::<Result<_, _>>()?),
+        command: Some(args.command),
         prompt: if prompt == "-" { standard_input()? } else { prompt },
         agents: args.agents.clone(),
         thread_id: args.thread.clone(),

@@ -39,7 +39,7 @@ impl Project {
         for part in record.turns.iter_mut().flat_map(|turn| &mut turn.parts) {
             match part {
                 Part::Tool { subject, .. } => *subject = mask_secrets(subject).replace(&inside, ""),
-                Part::Text { text } => mask(text),
+                Part::Text { text } | Part::Steer { text } => mask(text),
             }
         }
         record
@@ -61,6 +61,7 @@ fn turn(turn: &TurnRecord) -> String {
             (Part::Tool { kind, subject, .. }, Some(list)) => {
                 *list += &format!("\n- {} {}", verb(*kind), literal(subject))
             }
+            (Part::Steer { text }, _) => blocks.push(format!("You, meanwhile:\n\n{}", quoted(text))),
             (Part::Tool { kind, subject, .. }, None) => blocks.push(format!("- {} {}", verb(*kind), literal(subject))),
         }
     }

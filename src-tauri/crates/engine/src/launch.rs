@@ -13,7 +13,7 @@ use crate::journal::Journal;
 use crate::modes::{self, Task};
 use crate::run::Run;
 use crate::setup::Setup;
-use crate::text::{MAX_TEXT_BYTES, headline};
+use crate::text::headline;
 use crate::{Project, new_id};
 
 impl Project {
@@ -79,10 +79,8 @@ impl Project {
         mut options: RunOptions,
         thread: Option<ThreadSummary>,
     ) -> Result<RunStarted, Failure> {
-        if options.prompt.len() > MAX_TEXT_BYTES {
-            return Err(Failure::bad_input("The message is over 8 MB.", "Put the text in a file, and name the file."));
-        }
         let copy = self.complete(&mut options, thread).await?;
+        self.check_message(&options).await?;
         let task = modes::plan(self, &mut options, copy.clone()).await?;
         self.first_setups(&options, copy.as_ref()).await?;
         Ok(self.begin(options, task).await?.0)
@@ -131,12 +129,24 @@ impl Project {
             stop: self.stop.child_token(),
             turn_stops: Default::default(),
             groups: Default::default(),
+            steers: Default::default(),
         });
         live.insert(thread_id, run.clone());
         (self.listener)(Update::Threads);
+        if !run.options.files().is_empty() {
+            run.emit(Event::Attachments { files: run.options.files().to_vec() });
+            if let Err(failure) = self.history().bind_attachments(&self.id, &started.thread_id, run.options.files()) {
+                run.emit(Event::warning(failure.to_string()));
+            }
+        }
         if let Some(problem) = self.engine.settings.load().ok().and_then(|loaded| loaded.problem) {
             run.emit(Event::warning(problem));
         }
-        Ok((started, self.engine.runs.spawn(async move { run.carry_out(task.perform(&run), lock).await })))
+        let working = async move {
+            let result = run.carry_out(task.perform(&run), lock).await;
+            run.project.carry_on(&run.record.thread_id, result.success);
+            result
+        };
+        Ok((started, self.engine.runs.spawn(working)))
     }
 }

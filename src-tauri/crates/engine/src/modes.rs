@@ -109,7 +109,9 @@ impl Message {
         if options.prompt.trim().is_empty() {
             return Err(Failure::bad_input("The message is empty.", "Say what the agent should do."));
         }
-        Self::with_feedback(project, options.thread_id.as_deref(), options.prompt.clone()).await
+        // A command must stand alone, so the feedback waits for the next message.
+        let thread = options.thread_id.as_deref().filter(|_| !options.is_command());
+        Self::with_feedback(project, thread, options.prompt.clone()).await
     }
 
     /// Also makes sure that the folder may be captured.

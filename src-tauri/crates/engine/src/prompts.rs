@@ -1,5 +1,6 @@
 //! What Tercet itself says to agents. The words are in `prompts/`, with `{{name}}` for what is filled in.
 
+pub(crate) const ATTACHMENT: &str = include_str!("../prompts/attachment.md");
 pub(crate) const BLOCK_REPAIR: &str = include_str!("../prompts/block-repair.md");
 pub(crate) const CATCH_UP: &str = include_str!("../prompts/catch-up.md");
 pub(crate) const COMMIT_MESSAGE: &str = include_str!("../prompts/commit-message.md");
@@ -8,6 +9,7 @@ pub(crate) const MANAGER: &str = include_str!("../prompts/manager.md");
 pub(crate) const OUTPUT_SCHEMA: &str = include_str!("../prompts/output-schema.md");
 pub(crate) const OUTPUT_REPAIR: &str = include_str!("../prompts/output-repair.md");
 pub(crate) const READ_ONLY: &str = include_str!("../prompts/read-only.md");
+pub(crate) const STEER: &str = include_str!("../prompts/steer.md");
 pub(crate) const TESTS_FAILED: &str = include_str!("../prompts/tests-failed.md");
 pub(crate) const WORKER: &str = include_str!("../prompts/worker.md");
 

@@ -13,6 +13,8 @@ pub(crate) struct Record {
     pub mode: Mode,
     pub prompt: String,
     pub attached: Option<String>,
+    /// The names of the attached files.
+    pub files: Vec<String>,
     /// Each is whole, though they may have streamed side by side.
     pub turns: Vec<TurnRecord>,
     /// Absent while the run is working.
@@ -42,8 +44,18 @@ pub(crate) struct TurnRecord {
 #[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum Part {
-    Text { text: String },
-    Tool { id: String, kind: ToolKind, subject: String },
+    Text {
+        text: String,
+    },
+    /// What the user said at this point of the turn.
+    Steer {
+        text: String,
+    },
+    Tool {
+        id: String,
+        kind: ToolKind,
+        subject: String,
+    },
 }
 
 impl Record {
@@ -54,6 +66,7 @@ impl Record {
                 Event::RunStart { prompt, attached, mode, .. } => {
                     record = Self { at, mode, prompt, attached, ..record }
                 }
+                Event::Attachments { files } => record.files = files.into_iter().map(|file| file.name).collect(),
                 Event::Done { result } => record.outcome = Some(result.outcome),
                 Event::TurnStart { role, model, attempt, parent, .. } => record.turns.push(TurnRecord {
                     id: turn_id,
@@ -81,15 +94,19 @@ impl Record {
 
     /// All that the user sent.
     pub fn message(&self) -> String {
-        self.attached.iter().chain([&self.prompt]).map(String::as_str).collect::<Vec<_>>().join("\n\n")
+        let files = (!self.files.is_empty()).then(|| format!("[Attached {}]", self.files.join(", ")));
+        self.attached.iter().chain([&self.prompt]).chain(&files).map(String::as_str).collect::<Vec<_>>().join("\n\n")
     }
 }
 
 impl TurnRecord {
-    /// All that the agent said.
+    /// All that the agent said, and what the user said in between.
     pub fn text(&self) -> String {
-        let texts =
-            self.parts.iter().filter_map(|part| if let Part::Text { text } = part { Some(text.trim()) } else { None });
+        let texts = self.parts.iter().filter_map(|part| match part {
+            Part::Text { text } => Some(text.trim().to_owned()),
+            Part::Steer { text } => Some(format!("[User, meanwhile: {text}]")),
+            Part::Tool { .. } => None,
+        });
         texts.collect::<Vec<_>>().join("\n\n")
     }
 
@@ -97,6 +114,7 @@ impl TurnRecord {
         match (event, self.parts.last_mut()) {
             (Event::TextDelta { text: more }, Some(Part::Text { text })) => text.push_str(&more),
             (Event::TextDelta { text }, _) => self.parts.push(Part::Text { text }),
+            (Event::Steer { text }, _) => self.parts.push(Part::Steer { text }),
             (Event::Retract { text: taken, .. }, Some(Part::Text { text })) if text.ends_with(&taken) => {
                 text.truncate(text.len() - taken.len());
             }

@@ -48,6 +48,22 @@ impl Project {
             Request::Answer { request_id, answers } => done(self.answer(&request_id, answers)),
             Request::StopTurn { turn_id } => done(self.stop_turn(&turn_id)),
 
+            Request::FindFiles { query, rescan } => reply(Ok(self.find_files(&query, rescan).await)),
+            Request::AgentCommands { agent } => reply(self.agent_commands(&agent)),
+            Request::EarlierPrompts { thread_id } => reply(self.earlier_prompts(thread_id.as_deref())),
+            Request::DraftAttachments { thread_id } => {
+                reply(self.history().draft_attachments(&self.id, &thread_id.unwrap_or_default()))
+            }
+            Request::Attach { thread_id, name, base64 } => {
+                reply(self.attach_pasted(&name, &base64, &thread_id.unwrap_or_default()))
+            }
+            Request::AttachDropped { thread_id } => reply(self.attach_dropped(&thread_id.unwrap_or_default())),
+            Request::Detach { id } => reply(self.history().remove_draft_attachment(&self.id, &id)),
+            Request::Queue { thread_id } => reply(self.queue(&thread_id)),
+            Request::Enqueue { options, steer } => reply(self.enqueue(*options, steer).await),
+            Request::ChangeQueued { thread_id, id, prompt } => reply(self.change_queued(&thread_id, &id, prompt).await),
+            Request::SendQueued { thread_id, id } => reply(self.send_queued(&thread_id, &id).await),
+
             Request::RefreshModels { agent } => {
                 reply(self.engine.refresh_models(&agent).await.inspect(|_| (self.listener)(Update::Agents)))
             }

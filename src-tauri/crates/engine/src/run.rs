@@ -12,10 +12,12 @@ use tercet_protocol::{
     ApprovalLevel, Attempt, Event, Failure, FailureCode, FileChange, Outcome, ReviewVerdict, RunOptions, RunResult,
     Stats, TurnId, Update, Usage,
 };
+use tokio::sync::watch;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
+use crate::input::Steer;
 use crate::journal::Journal;
 use crate::setup::Seat;
 use crate::thread_lock::ThreadLock;
@@ -34,6 +36,8 @@ pub(crate) struct Run {
     pub stop: CancellationToken,
     pub turn_stops: Mutex<HashMap<TurnId, CancellationToken>>,
     pub groups: AtomicU32,
+    /// What the user has said to its turns while they worked.
+    pub steers: watch::Sender<Vec<Steer>>,
 }
 
 /// How a mode ended.

@@ -7,11 +7,12 @@ mod guard;
 mod limits;
 mod output;
 mod spec;
+mod steering;
 mod tally;
 
 use std::path::PathBuf;
 
-use tercet_agents::{Access, Greeting, Session, TurnEnd};
+use tercet_agents::{Access, Greeting, Prompt, Session, TurnEnd};
 use tercet_history::SessionRecord;
 use tercet_protocol::{ApprovalLevel, Event, Failure, FailureCode, Outcome, Role, SignIn, Update};
 use tokio::time::Instant;
@@ -183,7 +184,9 @@ impl Turn<'_> {
             setup.config.resume.clone_from(&options.session_id);
         }
         let schema = match (&self.spec.context, &setup.config.options.output_schema) {
-            (Context::Thread, Some(file)) if self.spec.expected.is_none() => Some(OutputSchema::read(file)?),
+            (Context::Thread, Some(file)) if self.spec.expected.is_none() && !options.is_command() => {
+                Some(OutputSchema::read(file)?)
+            }
             _ => None,
         };
 
@@ -217,10 +220,7 @@ impl Turn<'_> {
         tally: &mut Tally,
     ) -> Result<(), Halt> {
         let engine = &self.run.project.engine;
-        let mut prompt = self.opening(setup)?;
-        if let Some(schema) = schema {
-            prompt = schema.instruct(&prompt);
-        }
+        let prompt = if self.run.options.is_command() { None } else { Some(self.prompt(setup, schema)?) };
         let starting = limits::within_time(self, &setup.config.options, engine.pool.take(setup));
         let mut session = starting.await?.inspect_err(|failure| {
             if failure.code == FailureCode::SignedOut {
@@ -230,15 +230,21 @@ impl Turn<'_> {
         })?;
         engine.discovery.remember(&setup.agent, session.greeting());
         tally.session_id.clone_from(&setup.config.resume);
-        let ended = self.converse(&mut session, setup, &prompt, schema, tally).await;
+        let prompt = match prompt {
+            Some(prompt) => prompt,
+            None => limits::within_time(self, &setup.config.options, session.command(&self.spec.prompt)).await??,
+        };
+        let ended = self.converse(&mut session, setup, prompt, schema, tally).await;
+        if let Some(commands) = session.commands() {
+            engine.history.note_agent_commands(&self.run.project.id, &setup.agent.profile().id, &commands)?;
+        }
         if let Some(tokens) = tally.usage().context_size {
             engine.history.note_context_size(&self.spec.seat.choice, tokens)?;
         }
 
         // A session that never heard the prompt is not moved on, so that the next turn tells it what it missed.
         if let Some(id) = tally.session_id.clone().filter(|_| tally.heard || ended.is_ok()) {
-            self.remember_session(&id)?;
-            let (thread, seen_seq) = (Some(self.run.record.thread_id.clone()), self.run.record.first_seq);
+            let (thread, seen_seq) = (Some(self.run.record.thread_id.clone()), self.remember_session(setup, &id)?);
             let mut next = Setup { thread, seen_seq, ..setup.clone() };
             next.config.resume = Some(id);
             // A manager's server closes with the run, a job has one turn, and a spend limit counts for a process's life.
@@ -257,12 +263,12 @@ impl Turn<'_> {
         &self,
         session: &mut Session,
         setup: &Setup,
-        prompt: &str,
+        prompt: Prompt,
         schema: Option<&OutputSchema>,
         tally: &mut Tally,
     ) -> Result<(), Halt> {
         let mut exchange = Exchange::new(self, session, setup, tally)?;
-        exchange.send(prompt).await?;
+        exchange.send_prompt(prompt).await?;
         // Once a turn, so that a script which denies everything cannot loop.
         if let Some(denials) = exchange.unheard_denials() {
             exchange.send(&prompts::fill(prompts::DENIED, &[("denials", &denials)])).await?;
@@ -281,6 +287,14 @@ impl Turn<'_> {
         Ok(())
     }
 
+    fn prompt(&self, setup: &Setup, schema: Option<&OutputSchema>) -> Result<Prompt, Failure> {
+        let mut text = self.opening(setup)?;
+        if let Some(schema) = schema {
+            text = schema.instruct(&text);
+        }
+        self.run.project.prompt_with(if self.spec.answers_user() { self.run.options.files() } else { &[] }, &text)
+    }
+
     fn opening(&self, setup: &Setup) -> Result<String, Failure> {
         let prompt = &self.spec.prompt;
         match &self.spec.context {
@@ -296,8 +310,12 @@ impl Turn<'_> {
         }
     }
 
-    fn remember_session(&self, id: &str) -> Result<(), Failure> {
-        let session = SessionRecord { id: id.to_owned(), seen_seq: self.run.record.first_seq };
-        self.run.project.history().save_session(&self.run.record.thread_id, &self.spec.seat.name, &session)
+    /// Gives how much of the thread the session knows. With a command, it is not told what it has missed.
+    fn remember_session(&self, setup: &Setup, id: &str) -> Result<u64, Failure> {
+        let Run { project, record, options, .. } = self.run;
+        let is_behind = options.is_command() && project.missed(record, setup.seen_seq, &self.spec.seat)?.is_some();
+        let seen_seq = if is_behind { setup.seen_seq } else { record.first_seq };
+        let session = SessionRecord { id: id.to_owned(), seen_seq };
+        project.history().save_session(&record.thread_id, &self.spec.seat.name, &session).map(|()| seen_seq)
     }
 }

@@ -2,6 +2,7 @@
 
 mod columns;
 mod fork;
+mod input;
 mod projects;
 mod runs;
 mod search;

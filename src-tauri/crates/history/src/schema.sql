@@ -77,6 +77,32 @@ CREATE TABLE drafts (
     PRIMARY KEY (project_id, thread_id)
 );
 
+CREATE TABLE queued (
+    id        TEXT PRIMARY KEY,
+    thread_id TEXT NOT NULL REFERENCES threads ON DELETE CASCADE,
+    options   TEXT NOT NULL,
+    -- It was meant to steer a turn, so it goes first.
+    urgent    INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE attachments (
+    id         TEXT PRIMARY KEY,
+    project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+    thread_id  TEXT REFERENCES threads ON DELETE CASCADE,
+    -- The thread_id of the draft that holds it, until it is sent.
+    draft      TEXT,
+    added_at   INTEGER NOT NULL,
+    facts      TEXT NOT NULL,
+    content    BLOB NOT NULL
+);
+
+CREATE TABLE agent_commands (
+    project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+    agent      TEXT NOT NULL,
+    commands   TEXT NOT NULL,
+    PRIMARY KEY (project_id, agent)
+);
+
 -- As each agent last reported it. The default model has an empty name.
 CREATE TABLE context_sizes (
     agent  TEXT NOT NULL,

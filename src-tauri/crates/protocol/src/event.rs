@@ -4,8 +4,8 @@ use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
 use crate::{
-    Action, AgentChoice, AgentId, Answers, Attachment, AttemptId, ChangeSummary, Decision, Failure, Mode, Outcome, Permission,
-    PlanStep, Question, Quota, RunId, RunResult, ThreadId, Timestamp, TurnId, Usage,
+    Action, AgentChoice, AgentId, Answers, Attachment, AttemptId, ChangeSummary, Decision, Failure, Mode, Outcome,
+    Permission, PlanStep, Question, Quota, RunId, RunResult, ThreadId, Timestamp, TurnId, Usage,
 };
 
 /// One step of a run.

@@ -50,6 +50,26 @@ requests! {
     /// Stops one turn of a run, and lets the others go on.
     StopTurn { turn_id: TurnId } -> ();
 
+    /// Answers from a list in memory, which `rescan` reads afresh first.
+    FindFiles { query: String, rescan: bool } -> FoundFiles;
+    /// Those that may run, as the agent last listed them.
+    AgentCommands { agent: AgentId } -> Vec<AgentCommand>;
+    /// The newest first, and the thread's own before the rest of the project's.
+    EarlierPrompts { #[ts(optional)] thread_id: Option<ThreadId> } -> Vec<String>;
+    /// Here and below, no thread means the draft of a new one.
+    DraftAttachments { #[ts(optional)] thread_id: Option<ThreadId> } -> Vec<Attachment>;
+    Attach { #[ts(optional)] thread_id: Option<ThreadId>, name: String, base64: String } -> Attachment;
+    /// Replies with why some were refused.
+    AttachDropped { #[ts(optional)] thread_id: Option<ThreadId> } -> Vec<Failure>;
+    Detach { id: String } -> ();
+    Queue { thread_id: ThreadId } -> Queue;
+    /// With `steer`, the running turns hear it if they still can. Otherwise it starts when the run has finished.
+    Enqueue { options: Box<RunOptions>, steer: bool } -> ();
+    /// With no prompt, removes the message.
+    ChangeQueued { thread_id: ThreadId, id: String, #[ts(optional)] prompt: Option<String> } -> ();
+    /// Steers with the message if the thread works, or else starts it.
+    SendQueued { thread_id: ThreadId, id: String } -> ();
+
     /// Asks the agent again.
     RefreshModels { agent: AgentId } -> Vec<Model>;
     /// Reads pasted `mcpServers` JSON.

@@ -8,7 +8,8 @@ use serde_with::skip_serializing_none;
 use ts_rs::TS;
 
 use crate::{
-    AgentId, AgentOptions, Attachment, Attempt, AttemptId, Failure, FileChange, ReviewOptions, ReviewVerdict, RunId, ThreadId,
+    AgentId, AgentOptions, Attachment, Attempt, AttemptId, Failure, FileChange, ReviewOptions, ReviewVerdict, RunId,
+    ThreadId,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, Default)]

@@ -10,11 +10,11 @@ use super::setup::Wishes;
 use super::tools::Tools;
 use super::turn::{Channel, Turn};
 use super::usage::Meter;
-use super::wire::{self, Modes, Notification, Plan, SessionState, Todo, UpdateHead};
+use super::wire::{self, Commands, Modes, Notification, Plan, SessionState, Todo, UpdateHead};
 use crate::driver::{Driver, Outbox};
 use crate::rpc::{self, Message, Payload};
 use crate::session::signed_out;
-use crate::{Profile, Reply, RequestId, TurnEnd};
+use crate::{Profile, Prompt, Reply, RequestId, TurnEnd, commands};
 
 /// Gemini's words when it starts to sign in. It would then take our lines for the code.
 const SIGN_IN_PROMPTS: [&str; 2] = ["Please visit the following URL", "Enter the authorization code"];
@@ -32,6 +32,9 @@ pub struct AcpDriver {
     pub(super) wishes: Wishes,
     pub(super) client: rpc::Client<Call>,
     pub(super) greeted: bool,
+    pub(super) takes_images: bool,
+    /// Content blocks that go ahead of the next prompt.
+    pub(super) forgotten: Vec<Value>,
     pub(super) session_id: String,
     pub(super) state: SessionState,
     pub(super) turn: Option<Turn>,
@@ -49,6 +52,8 @@ impl AcpDriver {
             quirks,
             client: rpc::Client::default(),
             greeted: false,
+            takes_images: false,
+            forgotten: Vec::new(),
             session_id: String::new(),
             state: SessionState::default(),
             turn: None,
@@ -77,6 +82,13 @@ impl AcpDriver {
         let head: UpdateHead = parse(update)?;
         match &*head.session_update {
             "current_mode_update" => self.mode_changed(&parse::<Modes>(update)?.current_mode_id, out),
+            "available_commands_update" => {
+                // The protocol does not say which of them are the user's own.
+                let listed = parse::<Commands>(update)?.available_commands.into_iter();
+                let rated =
+                    listed.map(|listed| commands::rate(&self.profile.id, listed.name, listed.description, false));
+                out.commands = Some(rated.collect());
+            }
             // Between turns, updates replay the history.
             _ if self.turn.is_none() => {}
             _ if self.turn.as_ref()?.summaries.contains(head.message_id.as_deref().unwrap_or_default()) => {}
@@ -89,7 +101,7 @@ impl AcpDriver {
                 self.meter.fill(parse(update)?);
                 out.event(Event::Usage { usage: self.meter.turn });
             }
-            "user_message_chunk" | "available_commands_update" | "config_option_update" | "session_info_update" => {}
+            "user_message_chunk" | "config_option_update" | "session_info_update" => {}
             _ => return None,
         }
         Some(())
@@ -123,8 +135,13 @@ impl Driver for AcpDriver {
         self.initialize(out);
     }
 
-    fn prompt(&mut self, text: &str, out: &mut Outbox) {
-        self.begin_turn(text, out);
+    fn prompt(&mut self, prompt: &Prompt, out: &mut Outbox) {
+        self.begin_turn(prompt, out);
+    }
+
+    fn steer(&mut self, _: &str, out: &mut Outbox) {
+        self.turn.iter_mut().for_each(|turn| turn.pause.is_wanted = true);
+        self.pause_if_safe(out);
     }
 
     fn receive(&mut self, line: &str, out: &mut Outbox) {
@@ -147,6 +164,7 @@ impl Driver for AcpDriver {
         if understood.is_none() {
             out.event(Event::Raw { line: line.to_owned() });
         }
+        self.pause_if_safe(out);
     }
 
     fn reply(&mut self, request: RequestId, reply: Reply, out: &mut Outbox) {

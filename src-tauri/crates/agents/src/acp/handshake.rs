@@ -68,12 +68,13 @@ impl AcpDriver {
         });
     }
 
-    fn opening(&self, answer: Payload) -> Result<(Step, &'static str, Value), Failure> {
+    fn opening(&mut self, answer: Payload) -> Result<(Step, &'static str, Value), Failure> {
         let agent: Initialized = answer.parse().map_err(|error| self.unreadable(&error))?;
         if let Some(version) = agent.protocol_version.filter(|&version| version != PROTOCOL_VERSION) {
             return Err(self.unsupported(&format!("speaks version {version} of the protocol, not {PROTOCOL_VERSION}")));
         }
         let can = agent.agent_capabilities;
+        self.takes_images = can.prompt_capabilities.image;
         let is_http = |server: &McpServer| matches!(server, McpServer::Http { .. });
         if !can.mcp_capabilities.http && self.wishes.mcp_servers.values().any(is_http) {
             return Err(self.unsupported("cannot use MCP servers over HTTP"));

@@ -16,6 +16,8 @@ pub struct Quirks {
     pub command_in_title: bool,
     /// A request may overtake the update that starts its call, which alone has all the arguments.
     pub asks_early: bool,
+    /// Its model still knows a cancelled prompt, and the tool calls that came of it.
+    pub keeps_cancelled_work: bool,
     /// The method to `authenticate` with, once a session has shown that there is a sign-in.
     pub authenticate: Option<&'static str>,
     /// Given the ids of all models, the prefix of those that are served with no account, and so must not be used.
@@ -31,6 +33,7 @@ impl Quirks {
         counting: Counting::Turn,
         command_in_title: false,
         asks_early: false,
+        keeps_cancelled_work: false,
         authenticate: None,
         anonymous_models: |_| None,
         shuns_mcp: |_| None,

@@ -81,7 +81,7 @@ proptest! {
         let known = conversation();
         driver.open(&mut out);
         known[..2].iter().for_each(|line| driver.receive(&line.to_string(), &mut out));
-        driver.prompt("Go.", &mut out);
+        driver.prompt(&"Go.".into(), &mut out);
 
         for (index, line) in lines.iter().enumerate() {
             driver.receive(line, &mut out);

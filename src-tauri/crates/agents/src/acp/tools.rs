@@ -67,6 +67,10 @@ impl Tools {
         self.sub_agents.remove(agent);
     }
 
+    pub fn has_open_calls(&self) -> bool {
+        !self.open.is_empty()
+    }
+
     pub fn has_sub_agents(&self) -> bool {
         !self.sub_agents.is_empty()
     }

@@ -7,12 +7,13 @@ use tercet_protocol::{Event, Failure, FailureCode, ToolKind, Usage};
 
 use super::driver::{AcpDriver, Call};
 use super::failures;
+use super::pause::Pause;
 use super::quirks::Prose;
 use super::tools::Ended;
 use super::wire::{PromptResult, ToolCall};
 use crate::driver::Outbox;
 use crate::rpc::{self, Payload};
-use crate::{TurnEnd, Update};
+use crate::{Prompt, TurnEnd, Update};
 
 /// More than a model says in one reply. A longer draft cannot be retracted.
 const MAX_DRAFT_BYTES: usize = 4 << 20;
@@ -46,9 +47,14 @@ pub struct Turn {
     pub http_status: Option<u16>,
     /// The next request is a retry.
     pub retrying: bool,
+    pub pause: Pause,
 }
 
 impl Turn {
+    pub fn is_speaking(&self) -> bool {
+        !(self.idle || self.text.is_empty() && self.thinking.is_empty())
+    }
+
     pub fn retract(&mut self, out: &mut Outbox) {
         let (text, thinking) = (std::mem::take(&mut self.text), std::mem::take(&mut self.thinking));
         if !std::mem::take(&mut self.overflowed) && (!text.is_empty() || !thinking.is_empty()) {
@@ -67,9 +73,24 @@ impl Turn {
 }
 
 impl AcpDriver {
-    pub(super) fn begin_turn(&mut self, text: &str, out: &mut Outbox) {
-        self.turn = Some(Turn::default());
+    pub(super) fn begin_turn(&mut self, prompt: &Prompt, out: &mut Outbox) {
+        if !prompt.images.is_empty() && !self.takes_images {
+            let (message, hint) =
+                (format!("{} takes no images.", self.profile.name), "Remove them, or choose another agent.");
+            return out.update(Update::End(TurnEnd::Failed(Failure::new(FailureCode::Unsupported, message, hint))));
+        }
         self.meter.turn = Usage::default();
+        let text = if prompt.is_command { prompt.text.clone() } else { self.as_data(&prompt.text) };
+        let images = prompt.images.iter();
+        let images = images.map(|image| json!({ "type": "image", "mimeType": image.media_type, "data": image.base64 }));
+        let mut blocks = if prompt.is_command { Vec::new() } else { std::mem::take(&mut self.forgotten) };
+        blocks.extend([json!({ "type": "text", "text": text })].into_iter().chain(images));
+        let params = json!({ "sessionId": self.session_id, "prompt": blocks });
+        self.turn = Some(Turn { pause: Pause { prompt: blocks, ..Pause::default() }, ..Turn::default() });
+        out.send(self.client.request(Call::Prompt, "session/prompt", params));
+    }
+
+    fn as_data(&mut self, text: &str) -> String {
         let mut sections = std::mem::take(&mut self.wishes.instructions);
         // Agents take a prompt that starts with one of these for a command.
         let first = text.chars().find(|&c| !c.is_whitespace() && c != '\u{feff}');
@@ -77,9 +98,7 @@ impl AcpDriver {
             sections.push("The user's message follows.".into());
         }
         sections.push(text.to_owned());
-        let prompt = json!([{ "type": "text", "text": sections.join("\n\n") }]);
-        let params = json!({ "sessionId": self.session_id, "prompt": prompt });
-        out.send(self.client.request(Call::Prompt, "session/prompt", params));
+        sections.join("\n\n")
     }
 
     pub(super) fn chunk(&mut self, channel: Channel, chunk: String, out: &mut Outbox) {
@@ -114,6 +133,7 @@ impl AcpDriver {
         turn.thinking.clear();
         turn.overflowed = false;
         if let Some(ended) = self.tools.update(said, announces, out) {
+            turn.pause.calls.extend(ended.ran.then(|| ended.call.summary()));
             self.check_effects(ended, out);
         }
         self.retry_early_requests(out);
@@ -184,6 +204,9 @@ impl AcpDriver {
         if self.meter.turn != Usage::default() {
             out.event(Event::Usage { usage: self.meter.turn });
         }
+        if turn.pause.has_cancelled && turn.verdict.is_none() && !self.quirks.keeps_cancelled_work {
+            self.forgotten = turn.pause.retelling();
+        }
         match (turn.ended_early, turn.verdict) {
             (false, verdict) => out.update(Update::End(verdict.unwrap_or(end))),
             (true, None) => out.background_commands = 0,
@@ -201,7 +224,7 @@ impl AcpDriver {
         let name = &self.profile.name;
         let stopped = |code, why: &str, hint| TurnEnd::Failed(Failure::new(code, format!("{name} {why}."), hint));
         match result.stop_reason.as_str() {
-            "cancelled" => TurnEnd::Cancelled,
+            "cancelled" if !turn.pause.has_cancelled => TurnEnd::Cancelled,
             "max_tokens" if turn.text.is_empty() => {
                 TurnEnd::Failed(failures::named(&self.profile, FailureCode::ContextFull, ""))
             }

@@ -21,6 +21,7 @@ pub struct Initialized {
 pub struct Capabilities {
     pub load_session: bool,
     pub mcp_capabilities: McpCapabilities,
+    pub prompt_capabilities: PromptCapabilities,
     pub session_capabilities: SessionCapabilities,
 }
 
@@ -28,6 +29,25 @@ pub struct Capabilities {
 #[serde(default)]
 pub struct McpCapabilities {
     pub http: bool,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct PromptCapabilities {
+    pub image: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Commands {
+    pub available_commands: Vec<Command>,
+}
+
+#[derive(Deserialize)]
+pub struct Command {
+    pub name: String,
+    #[serde(default)]
+    pub description: String,
 }
 
 #[derive(Deserialize, Default)]

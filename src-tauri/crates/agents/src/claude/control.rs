@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::Prompt;
+
 pub const INITIALIZE: &str = "initialize";
 
 /// Approvals wait inside a hook, and a hook that times out blocks its tool. This is close to the longest delay
@@ -15,13 +17,21 @@ pub fn initialize() -> Value {
 }
 
 /// `client_composed` keeps slash commands and `@path` in the text from being expanded.
-pub fn prompt(uuid: &str, text: &str) -> Value {
+pub fn prompt(uuid: &str, prompt: &Prompt) -> Value {
+    let images = prompt.images.iter().map(|image| {
+        json!({ "type": "image", "source": { "type": "base64", "media_type": image.media_type, "data": image.base64 } })
+    });
+    let content: Value = if prompt.images.is_empty() {
+        prompt.text.as_str().into()
+    } else {
+        images.chain([json!({ "type": "text", "text": prompt.text })]).collect()
+    };
     json!({
         "type": "user",
         "uuid": uuid,
-        "client_composed": true,
+        "client_composed": !prompt.is_command,
         "parent_tool_use_id": null,
-        "message": { "role": "user", "content": text },
+        "message": { "role": "user", "content": content },
     })
 }
 

@@ -11,13 +11,13 @@ use super::control::{self, Channel};
 use super::failures;
 use super::greeting::Initialized;
 use super::tools::Place;
-use super::turn::{Stage, Turn};
+use super::turn::Turn;
 use super::wire::{
     ControlRequest, ControlResponse, ControlResponseLine, Envelope, HookInput, Init, Lifecycle, Notice, RateLimitLine,
     Retry, parse,
 };
 use crate::driver::{Driver, Outbox};
-use crate::{Access, Reply, RequestId, SessionConfig, Update};
+use crate::{Access, Prompt, Reply, RequestId, SessionConfig, Update};
 
 const NO_TURN: &str = "The turn is over.";
 
@@ -66,9 +66,7 @@ impl ClaudeDriver {
             ("result", Some(turn)) => turn.result(&parse(text)?, &self.model, out),
             ("command_lifecycle", Some(turn)) => {
                 let Lifecycle { command_uuid, state } = parse(text)?;
-                if command_uuid == turn.uuid && state != "queued" {
-                    turn.stage = if state == "started" { Stage::Started } else { Stage::Answered };
-                }
+                turn.message_moved(command_uuid, state, out);
             }
             ("system", _) => self.system(line.subtype?, text, out)?,
             ("control_request", _) => self.control_request(line.request_id?, parse(line.request?.get()), out),
@@ -91,7 +89,7 @@ impl ClaudeDriver {
             (_, None) => {}
             ("init", _) => self.init(parse(text)?, out),
             ("session_state_changed", Some(turn)) => {
-                if turn.stage == Stage::Answered && notice()?.state == "idle" {
+                if turn.is_over_when_idle() && notice()?.state == "idle" {
                     self.approvals.withdraw_all(out);
                     self.turn.take()?.end(out);
                 }
@@ -190,6 +188,7 @@ impl ClaudeDriver {
             self.approvals.take_response(&response, out);
         } else if self.initialized.is_none() {
             self.initialized = response.payload();
+            out.commands = self.initialized.as_ref().map(Initialized::commands);
             let refusal = || failures::reported(response.error.as_deref().unwrap_or("its greeting cannot be read"));
             out.greeting = Some(self.initialized.as_ref().map(Initialized::greeting).ok_or_else(refusal));
         }
@@ -201,8 +200,15 @@ impl Driver for ClaudeDriver {
         out.send(control::initialize());
     }
 
-    fn prompt(&mut self, text: &str, out: &mut Outbox) {
-        out.send(control::prompt(&self.turn.insert(Turn::new()).uuid, text));
+    fn prompt(&mut self, prompt: &Prompt, out: &mut Outbox) {
+        out.send(control::prompt(&self.turn.insert(Turn::new()).uuid, prompt));
+    }
+
+    fn steer(&mut self, text: &str, out: &mut Outbox) {
+        let Some(turn) = self.turn.as_mut().filter(|turn| !turn.stopping) else { return };
+        let uuid = uuid::Uuid::new_v4().to_string();
+        out.send(control::prompt(&uuid, &text.into()));
+        turn.steers.push((uuid, text.to_owned()));
     }
 
     fn receive(&mut self, line: &str, out: &mut Outbox) {

@@ -1,8 +1,9 @@
-//! The reply to `initialize`: who pays, and which models there are.
+//! The reply to `initialize`: who pays, and which models and commands there are.
 
 use serde::Deserialize;
-use tercet_protocol::{AgentOptions, Model, SignIn};
+use tercet_protocol::{AgentCommand, AgentOptions, Model, SignIn};
 
+use crate::commands;
 use crate::driver::Greeting;
 
 #[derive(Deserialize, Default)]
@@ -10,6 +11,18 @@ use crate::driver::Greeting;
 pub struct Initialized {
     account: Account,
     models: Vec<ListedModel>,
+    commands: Vec<ListedCommand>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct ListedCommand {
+    name: String,
+    description: String,
+    aliases: Vec<String>,
+    builtin: bool,
+    /// Such as "user" or "project".
+    source: Option<String>,
 }
 
 #[derive(Deserialize, Default)]
@@ -40,6 +53,17 @@ impl Initialized {
         });
         let sign_in = self.account.credential().map_or(SignIn::SignedOut, |credential| SignIn::SignedIn { credential });
         Greeting { sign_in, models: models.collect() }
+    }
+
+    /// An alias is rated by its own name.
+    pub fn commands(&self) -> Vec<AgentCommand> {
+        let rated = self.commands.iter().flat_map(|command| {
+            let is_users_own = !command.builtin && command.source.is_some();
+            let rate =
+                move |name: &String| commands::rate("claude", name.clone(), command.description.clone(), is_users_own);
+            std::iter::once(&command.name).chain(&command.aliases).map(rate)
+        });
+        rated.collect()
     }
 
     /// Claude Code accepts these options for any model, and drops them without a word where they do not apply.

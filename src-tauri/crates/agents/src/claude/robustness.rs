@@ -22,7 +22,7 @@ fn prompted() -> (ClaudeDriver, Outbox, Vec<String>) {
         system_sandbox: false,
     };
     let (mut driver, mut out) = (ClaudeDriver::new(&config, Vec::new()), Outbox::default());
-    driver.prompt("Hello", &mut out);
+    driver.prompt(&"Hello".into(), &mut out);
     let lines = turn(&out.lines[0]["uuid"]).iter().map(Value::to_string).collect();
     (driver, out, lines)
 }

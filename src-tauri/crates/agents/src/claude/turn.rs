@@ -17,6 +17,8 @@ pub struct Turn {
     /// The id of the prompt.
     pub uuid: String,
     pub stage: Stage,
+    /// The ids and texts of messages that were sent during the turn, and wait for a pause in it.
+    pub steers: Vec<(String, String)>,
     pub calls: Calls,
     /// Tercet has sent an interrupt.
     pub stopping: bool,
@@ -39,6 +41,22 @@ pub enum Stage {
 impl Turn {
     pub fn new() -> Self {
         Self { uuid: uuid::Uuid::new_v4().to_string(), ..Self::default() }
+    }
+
+    pub fn message_moved(&mut self, uuid: &str, state: &str, out: &mut Outbox) {
+        if state == "queued" {
+            return;
+        }
+        if uuid == self.uuid {
+            self.stage = if state == "started" { Stage::Started } else { Stage::Answered };
+        }
+        let steers = self.steers.extract_if(.., |(id, _)| id == uuid);
+        out.updates.extend(steers.filter(|_| state != "cancelled").map(|(_, text)| Update::Steered(text)));
+    }
+
+    /// Claude Code may have gone idle just before a steering message reached it.
+    pub fn is_over_when_idle(&self) -> bool {
+        self.stage == Stage::Answered && (self.steers.is_empty() || self.stopping)
     }
 
     pub fn stream_event(&mut self, line: &Envelope, out: &mut Outbox) -> Option<()> {

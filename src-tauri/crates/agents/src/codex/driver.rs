@@ -17,7 +17,7 @@ use super::wire::{ThreadReply, TurnReply};
 use crate::adapter::Purpose;
 use crate::driver::{Driver, Outbox};
 use crate::rpc::{self, Message, Payload};
-use crate::{Greeting, Reply, RequestId, TurnEnd, Update};
+use crate::{Greeting, Prompt, Reply, RequestId, TurnEnd, Update};
 
 pub enum Call {
     Initialize,
@@ -25,6 +25,7 @@ pub enum Call {
     OpenThread,
     FindRollout,
     StartTurn,
+    Steer(String),
     Interrupt,
     EndCommands { thread: String },
 }
@@ -114,11 +115,23 @@ impl CodexDriver {
     }
 
     /// A message joins the turn that Codex is running, or else starts one.
-    fn send_message(&mut self, text: &str, out: &mut Outbox) {
+    fn send_message(&mut self, prompt: &Prompt, out: &mut Outbox) {
         let (Some(thread), Some(turn)) = (&self.thread, &mut self.turn) else { return };
         turn.starting += 1;
-        let params = self.setup.turn(&self.handshake.user, thread, text);
+        let params = self.setup.turn(&self.handshake.user, thread, prompt);
         self.call(Call::StartTurn, ("turn/start", params), out);
+    }
+
+    fn send_steers(&mut self, out: &mut Outbox) {
+        let (Some(thread), Some(turn)) = (&self.thread, &mut self.turn) else { return };
+        let work = turn.threads.get(thread).filter(|work| work.is_running && turn.early_end.is_none());
+        let Some(turn_id) = work.and_then(|work| work.turn_id.as_ref()) else { return };
+        for text in turn.waiting_steers.drain(..) {
+            turn.starting += 1;
+            let input = json!([{ "type": "text", "text": text }]);
+            let params = json!({ "threadId": thread, "expectedTurnId": turn_id, "input": input });
+            out.send(self.client.request(Call::Steer(text), "turn/steer", params));
+        }
     }
 
     fn response(&mut self, call: Call, result: Result<Payload, rpc::Error>, out: &mut Outbox) {
@@ -127,8 +140,12 @@ impl CodexDriver {
             (Call::FindRollout, _) if result.is_err() => return,
             (Call::EndCommands { thread }, _) => return self.calls.end_thread(thread, out),
             (Call::OpenThread, _) => self.is_opening = false,
-            (Call::StartTurn, Some(turn)) => turn.starting = turn.starting.saturating_sub(1),
+            (Call::StartTurn | Call::Steer(_), Some(turn)) => turn.starting = turn.starting.saturating_sub(1),
             _ => {}
+        }
+        // A steer is refused when the turn has just ended, which is no failure.
+        if result.is_err() && matches!(call, Call::Steer(_)) {
+            return;
         }
         let reply = result.map_err(|error| failures::refused(&error.message));
         if let Err(failure) = reply.and_then(|reply| self.result(call, reply, out)) {
@@ -178,6 +195,7 @@ impl CodexDriver {
                     turn.began(thread, started.id);
                 }
             }
+            Call::Steer(text) => out.update(Update::Steered(text)),
             Call::Interrupt | Call::EndCommands { .. } => {}
         }
         Ok(())
@@ -222,9 +240,14 @@ impl Driver for CodexDriver {
         self.call(Call::Initialize, ("initialize", params), out);
     }
 
-    fn prompt(&mut self, text: &str, out: &mut Outbox) {
-        self.turn = Some(Turn::new(self.setup.is_read_only(), text));
+    fn prompt(&mut self, prompt: &Prompt, out: &mut Outbox) {
+        self.turn = Some(Turn::new(self.setup.is_read_only(), prompt));
         self.send_prompt(out);
+    }
+
+    fn steer(&mut self, text: &str, out: &mut Outbox) {
+        self.turn.iter_mut().for_each(|turn| turn.waiting_steers.push(text.to_owned()));
+        self.send_steers(out);
     }
 
     fn receive(&mut self, line: &str, out: &mut Outbox) {
@@ -243,12 +266,13 @@ impl Driver for CodexDriver {
         if understood.is_none() {
             out.event(Event::Raw { line: line.into() });
         }
+        self.send_steers(out);
         self.end_turn_if_done(out);
     }
 
     fn reply(&mut self, request: RequestId, reply: Reply, out: &mut Outbox) {
         if let Some(message) = self.requests.reply(request, reply, out) {
-            self.send_message(&message, out);
+            self.send_message(&message.as_str().into(), out);
         }
         self.end_turn_if_done(out);
     }

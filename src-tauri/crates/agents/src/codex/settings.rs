@@ -108,7 +108,11 @@ impl Setup {
         Err(Failure::new(FailureCode::Unsupported, format!("Codex did not accept {what} that Tercet needs."), hint))
     }
 
-    pub fn turn(&self, user: &UserConfig, thread: &str, text: &str) -> Value {
+    pub fn turn(&self, user: &UserConfig, thread: &str, prompt: &crate::Prompt) -> Value {
+        let images = prompt.images.iter().map(
+            |image| json!({ "type": "image", "url": format!("data:{};base64,{}", image.media_type, image.base64) }),
+        );
+        let input: Value = images.chain([json!({ "type": "text", "text": prompt.text })]).collect();
         // Unlike a thread's instructions, this context can change after a resume.
         let context = [("system_prompt", &self.config.options.system), ("project_instructions", &self.instructions)];
         let context: Map<_, _> = context
@@ -122,7 +126,7 @@ impl Setup {
             .collect();
         json!({
             "threadId": thread,
-            "input": [{ "type": "text", "text": text }],
+            "input": input,
             "cwd": self.config.folder.to_string_lossy(),
             "runtimeWorkspaceRoots": self.root_names(),
             "effort": self.config.options.effort,
@@ -201,7 +205,7 @@ impl Setup {
                 McpServer::Http { url, headers } => vec![("url", json!(url)), ("http_headers", json!(headers))],
             };
             let mut name = name.as_str();
-            if name == SERVER {
+            if name == SERVER && matches!(server, McpServer::Http { .. }) {
                 let patience = ("tool_timeout_sec", CALL_LIMIT.as_secs().into());
                 fields.extend([patience, ("required", true.into()), ("supports_parallel_tool_calls", true.into())]);
                 // Codex would blend the two, and the user's is most likely `tercet mcp`.

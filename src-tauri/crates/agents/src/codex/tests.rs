@@ -38,7 +38,7 @@ fn prompted(access: Access) -> (Box<dyn Driver>, Outbox, u64) {
             driver.receive(&json!({ "id": line["id"], "result": result }).to_string(), &mut out);
         }
     }
-    driver.prompt("Hello", &mut out);
+    driver.prompt(&"Hello".into(), &mut out);
     let id = out.lines[0]["id"].as_u64().unwrap();
     (driver, out, id)
 }

@@ -11,8 +11,8 @@ use super::rollout::{Record, Rollout};
 use super::shell;
 use super::tools::{Outcome, Tool};
 use super::wire::{Body, Item};
-use crate::TurnEnd;
 use crate::driver::Outbox;
+use crate::{Prompt, TurnEnd};
 
 /// What one of Codex's threads does in this turn.
 #[derive(Default)]
@@ -30,8 +30,10 @@ pub struct Work {
 pub struct Turn {
     read_only: bool,
     /// The prompt, until there is a thread to take it.
-    pub waiting_prompt: Option<String>,
-    /// `turn/start` requests with no reply yet.
+    pub waiting_prompt: Option<Prompt>,
+    /// Steering texts, until the turn has an id.
+    pub waiting_steers: Vec<String>,
+    /// `turn/start` and `turn/steer` requests with no reply yet.
     pub starting: usize,
     pub threads: BTreeMap<String, Work>,
     /// Set once it is clear that the turn will not finish. All its work is then interrupted.
@@ -44,8 +46,8 @@ pub struct Turn {
 }
 
 impl Turn {
-    pub fn new(read_only: bool, prompt: &str) -> Self {
-        Self { read_only, waiting_prompt: Some(prompt.into()), ..Self::default() }
+    pub fn new(read_only: bool, prompt: &Prompt) -> Self {
+        Self { read_only, waiting_prompt: Some(prompt.clone()), ..Self::default() }
     }
 
     pub fn is_working(&self) -> bool {

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
-use tercet_protocol::{AgentId, Model, SignIn};
+use tercet_protocol::{AgentCommand, AgentId, Model, SignIn};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -27,6 +27,7 @@ pub(super) struct LastSeen {
     pub version: Option<String>,
     pub sign_in: SignIn,
     pub models: Vec<Model>,
+    pub commands: Option<Vec<AgentCommand>>,
 }
 
 /// Changes when the file does, or when a link to it is pointed elsewhere.

@@ -7,8 +7,8 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use tempfile::TempDir;
-use tercet_protocol::{Event, Failure, FailureCode};
-use tokio::sync::mpsc;
+use tercet_protocol::{AgentCommand, Event, Failure, FailureCode};
+use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::Order;
@@ -16,7 +16,7 @@ use super::pipes::{MAX_LINE_BYTES, Output, Pipes};
 use super::turn::{Step, Turn};
 use crate::driver::{Driver, Outbox};
 use crate::process::Tree;
-use crate::{Greeting, Reply, RequestId, Supervised, TurnEnd, Update};
+use crate::{Greeting, Prompt, Reply, RequestId, Supervised, TurnEnd, Update};
 
 const GREETING_LIMIT: Duration = Duration::from_secs(90);
 /// How long an agent has to exit once its input is closed.
@@ -39,6 +39,7 @@ pub(super) struct Worker {
     /// Heard between turns, and told in the next one.
     held: Vec<Update>,
     alive: Arc<AtomicBool>,
+    commands: watch::Sender<Option<Vec<AgentCommand>>>,
     _scratch: TempDir,
 }
 
@@ -55,12 +56,21 @@ impl Worker {
             ready: VecDeque::new(),
             held: Vec::new(),
             alive: Arc::new(AtomicBool::new(true)),
+            commands: watch::Sender::default(),
             _scratch: scratch,
         })
     }
 
     pub fn alive(&self) -> Arc<AtomicBool> {
         self.alive.clone()
+    }
+
+    /// An agent that is not sure to list its commands counts as having none, until it does.
+    pub fn commands(&self, will_list: bool) -> watch::Receiver<Option<Vec<AgentCommand>>> {
+        if !will_list && self.commands.borrow().is_none() {
+            self.commands.send_replace(Some(Vec::new()));
+        }
+        self.commands.subscribe()
     }
 
     pub fn tree(&self) -> Weak<Tree> {
@@ -97,7 +107,8 @@ impl Worker {
             let next_look = self.turn.as_ref().and_then(Turn::next_look);
             let output = tokio::select! {
                 order = orders.recv() => match order {
-                    Some(Order::Prompt(text)) => { self.begin_turn(&text); continue }
+                    Some(Order::Prompt(prompt)) => { self.begin_turn(&prompt); continue }
+                    Some(Order::Steer(text)) => { self.steer(&text); continue }
                     Some(Order::Reply(request, reply)) => { self.reply(request, reply); continue }
                     Some(Order::Interrupt) => { self.interrupt(); continue }
                     Some(Order::Close) | None => return self.close().await,
@@ -121,14 +132,20 @@ impl Worker {
         }
     }
 
-    fn begin_turn(&mut self, text: &str) {
+    fn begin_turn(&mut self, prompt: &Prompt) {
         self.ready.extend(self.held.drain(..));
         if self.alive.load(Ordering::Relaxed) {
             self.turn = Some(Turn::begin(&self.process.tree));
-            self.driver.prompt(text, &mut self.out);
+            self.driver.prompt(prompt, &mut self.out);
         } else {
             let failure = self.crash(None);
             self.ready.push_back(Update::End(TurnEnd::Failed(failure)));
+        }
+    }
+
+    fn steer(&mut self, text: &str) {
+        if self.turn.as_ref().is_some_and(|turn| turn.end.is_none()) {
+            self.driver.steer(text, &mut self.out);
         }
     }
 
@@ -184,6 +201,9 @@ impl Worker {
 
     /// Passes on what the driver has said, in both directions.
     fn sort_outbox(&mut self) {
+        if self.out.commands.is_some() {
+            self.commands.send_replace(self.out.commands.take());
+        }
         if std::mem::take(&mut self.out.works_again)
             && let Some(turn) = &mut self.turn
         {

@@ -24,6 +24,12 @@ pub struct RunArgs {
     /// Continue a session of the agent's own
     #[arg(long, value_name = "ID")]
     pub session_id: Option<String>,
+    /// An image of up to 5 MB, or a text file of up to 1 MB, to go with the message; repeat for more
+    #[arg(long, value_name = "PATH")]
+    pub attach: Vec<PathBuf>,
+    /// The message is one of the agent's own slash commands, such as /compact
+    #[arg(long)]
+    pub command: bool,
     #[command(flatten)]
     pub options: OptionArgs,
     #[command(flatten)]

@@ -11,7 +11,8 @@ use crate::{Context, Exit, run};
 
 pub async fn review(context: &mut Context, args: ReviewArgs) -> Result<Exit, Failure> {
     let project = context.project.clone();
-    let mut options = run::options(run::in_mode(Mode::Review), args.prompt.clone().unwrap_or_default(), &args.run)?;
+    let mut options =
+        run::options(context, run::in_mode(Mode::Review), args.prompt.clone().unwrap_or_default(), &args.run)?;
     let scope = match &args.attempt {
         Some(name) => ReviewScope::Attempt { attempt_id: find_attempt(context, name).await?.id },
         None => args.scope(),

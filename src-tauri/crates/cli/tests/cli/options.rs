@@ -68,3 +68,17 @@ fn an_answer_is_checked_against_the_schema_and_asked_for_once_more() {
 
     tercet(&world, &["ask", "--output-schema", "README.md", "How many?"]).exits(2).tells("not a usable JSON Schema");
 }
+
+#[test]
+fn files_are_attached_and_commands_are_run_or_refused_by_name() {
+    let world = world();
+    let (log, archive) = (world.outside().join("build.log"), world.outside().join("build.zip"));
+    world.write(&log, "error E0425");
+    world.write(&archive, "PK\0\0");
+    tercet(&world, &["ask", "Why?", "--attach", log.to_str().unwrap()]).exits(0);
+    assert!(world.last_request().prompt().contains("```\nerror E0425\n```"));
+    tercet(&world, &["ask", "Why?", "--attach", archive.to_str().unwrap()]).exits(2).tells("build.zip is neither");
+    tercet(&world, &["ask", "--resume", "--command", "/context"]).exits(0).prints("Context");
+    tercet(&world, &["fix", "--command", "/config model=opus"]).exits(2).tells("/config");
+    assert_eq!(world.requests().len(), 1);
+}

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use tercet_agents::{Session, TurnEnd, Update, catalog};
+use tercet_agents::{Prompt, Session, TurnEnd, Update, catalog};
 use tercet_protocol::{Event, Failure};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tokio::time::Instant;
 
 use super::approvals::{Card, Denial};
 use super::limits::{self, Deadline};
+use super::steering::Steering;
 use super::tally::Tally;
 use super::{Halt, Turn};
 use crate::inbox::{Responder, Response};
@@ -29,6 +30,7 @@ pub(super) struct Exchange<'a> {
     /// The requests that wait for the user, by their id in the inbox.
     pub cards: HashMap<String, Card>,
     pub denials: Vec<Denial>,
+    pub steering: Steering,
     pub responder: Responder,
     responses: UnboundedReceiver<(String, Response)>,
     /// Why the agent was interrupted.
@@ -45,17 +47,31 @@ impl<'a> Exchange<'a> {
         let policy = Policy::new(&setup.config, &catalog(&turn.run.project.engine.settings()?.custom_agents));
         let (responder, responses) = unbounded_channel();
         let (cards, denials) = Default::default();
-        Ok(Self { turn, session, setup, tally, policy, cards, denials, responder, responses, halt: None })
+        let steering = Steering::new(turn);
+        Ok(Self { turn, session, setup, tally, policy, cards, denials, steering, responder, responses, halt: None })
     }
 
-    pub async fn send(&mut self, prompt: &str) -> Result<(), Halt> {
+    pub async fn send(&mut self, text: &str) -> Result<(), Halt> {
+        self.send_prompt(text.into()).await
+    }
+
+    /// Also sends what the user said meanwhile, if the agent could not take it in.
+    pub async fn send_prompt(&mut self, prompt: Prompt) -> Result<(), Halt> {
+        self.send_once(prompt).await?;
+        while let Some(steers) = self.unheard_steers()? {
+            self.send_once(steers.as_str().into()).await?;
+        }
+        Ok(())
+    }
+
+    async fn send_once(&mut self, prompt: Prompt) -> Result<(), Halt> {
         if self.turn.stop.is_cancelled() {
             return Err(Halt::Cancelled);
         }
         if let Some(gap) = self.tally.begin_prompt() {
             self.turn.emit(gap);
         }
-        self.session.send(prompt);
+        self.session.send_prompt(prompt);
         let end = self.listen().await;
         self.withdraw_cards(|_| true);
         match self.halt.take() {
@@ -100,6 +116,7 @@ impl<'a> Exchange<'a> {
                     self.respond(&id, response);
                     last_heard = Instant::now();
                 }
+                Some(text) = self.steering.next(), if going => self.session.steer(&text),
                 update = self.session.next() => {
                     if let Some(end) = self.take(update) {
                         return end;
@@ -127,11 +144,12 @@ impl<'a> Exchange<'a> {
             Update::Permission(request, permission) => self.consider(request, *permission),
             Update::Question(request, questions) => self.put_question(request, questions),
             Update::Withdrawn(request) => self.withdraw_cards(|card| card.request == request),
+            Update::Steered(text) => self.steer_heard(&text).unwrap_or_else(|halt| self.interrupt(halt)),
             Update::End(end) => return Some(end),
         }
         // Stored now, so that the thread continues in this session even after a crash.
         let unsaved = self.tally.session_id.as_deref().filter(|_| self.tally.heard && !was_resumable);
-        let halt = unsaved.and_then(|id| self.turn.remember_session(id).err()).map(Halt::Failed);
+        let halt = unsaved.and_then(|id| self.turn.remember_session(self.setup, id).err()).map(Halt::Failed);
         if let Some(halt) = halt.or_else(|| limits::exceeded(self.tally, &self.setup.config.options)) {
             self.interrupt(halt);
         }

@@ -42,6 +42,11 @@ impl TurnSpec {
         Self { context: Context::Briefing(briefing), ..Self::conversing(role, group, seat, prompt) }
     }
 
+    /// Whether it gets the message's attachments, and what the user says while it works.
+    pub(super) fn answers_user(&self) -> bool {
+        matches!(self.context, Context::Thread) && self.role != Role::Author
+    }
+
     /// A reply that fails `check` gets one request to repair it, and then the turn fails.
     pub fn expecting(self, check: impl Fn(&str) -> Result<(), String> + Send + Sync + 'static) -> Self {
         Self { expected: Some(Box::new(check)), ..self }

@@ -87,6 +87,7 @@ impl Tally {
                 self.blocked = true;
                 self.begin_answer();
             }
+            Event::Steer { .. } => self.begin_answer(),
             Event::Usage { usage } => {
                 self.prompt_usage = *usage;
                 *usage = self.usage();

@@ -53,7 +53,8 @@ impl World {
             Cli::Codex => self.write(self.codex_login(), json!({ "OPENAI_API_KEY": KEY }).to_string()),
             Cli::OpenCode => {
                 let options = json!({ "baseURL": format!("{}/v1", self.model_url(cli)), "apiKey": KEY });
-                let models = json!({ "m1": {}, "m2": {} });
+                let models =
+                    json!({ "m1": { "modalities": { "input": ["text", "image"], "output": ["text"] } }, "m2": {} });
                 let provider = json!({ "npm": "@ai-sdk/openai-compatible", "options": options, "models": models });
                 self.configure(cli, json!({ "model": "scripted/m1", "provider": { "scripted": provider } }));
             }

@@ -52,7 +52,7 @@ pub(in crate::acp) fn row() -> Row {
         holds_itself: true,
         ..Profile::default()
     };
-    let quirks = Quirks { identify, prose, counting: Counting::Process, ..Quirks::NONE };
+    let quirks = Quirks { identify, prose, counting: Counting::Process, keeps_cancelled_work: true, ..Quirks::NONE };
     Row { profile, recipe: Box::new(recipe), flags: FLAGS, quirks }
 }
 

@@ -35,8 +35,14 @@ pub(in crate::acp) fn row() -> Row {
         holds_itself: true,
         ..Profile::default()
     };
-    let quirks =
-        Quirks { identify, counting: Counting::LastRequest, anonymous_models, asks_early: true, ..Quirks::NONE };
+    let quirks = Quirks {
+        identify,
+        counting: Counting::LastRequest,
+        anonymous_models,
+        asks_early: true,
+        keeps_cancelled_work: true,
+        ..Quirks::NONE
+    };
     Row { profile, recipe: Box::new(recipe), flags: FLAGS, quirks }
 }
 
