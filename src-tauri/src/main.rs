@@ -51,9 +51,7 @@ fn main() -> ExitCode {
 
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(|app, arguments, folder| {
-            let (app, wanted) = (app.clone(), Wanted::by(arguments.get(1), Path::new(&folder)));
-            // On Windows, a window that is made inside this callback deadlocks.
-            tauri::async_runtime::spawn(async move { windows::show(&app, wanted) });
+            take_over(app, Wanted::by(arguments.get(1), Path::new(&folder)));
         }))
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_store::Builder::default().build())
@@ -93,6 +91,20 @@ fn start(app: &AppHandle, environment: Environment, wanted: Wanted) {
             let handle = app.clone();
             windows::complain(app, &failure, move || handle.exit(1));
         }
+    }
+}
+
+/// Shows what a second instance was started for. Going by the main thread lets this one finish starting first.
+fn take_over(app: &AppHandle, wanted: Wanted) {
+    let handle = app.clone();
+    let queued = app.run_on_main_thread(move || {
+        if handle.try_state::<Engines>().is_some() {
+            // On Windows, a window that is made inside a callback deadlocks.
+            tauri::async_runtime::spawn(async move { windows::show(&handle, wanted) });
+        }
+    });
+    if let Err(error) = queued {
+        tracing::warn!(%error, "a second instance was not heard");
     }
 }
 

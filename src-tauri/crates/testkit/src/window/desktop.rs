@@ -94,7 +94,8 @@ impl<'world> Desktop<'world> {
             for response_type in [KEY_PRESS_EVENT, KEY_RELEASE_EVENT] {
                 let (detail, root) = (setup.min_keycode + place as u8, setup.roots[0].root);
                 let key = KeyPressEvent { response_type, detail, root, event, same_screen: true, ..Default::default() };
-                self.x11.send_event(false, event, EventMask::NO_EVENT, key).unwrap().check().unwrap();
+                // The press may have closed the window.
+                drop(self.x11.send_event(false, event, EventMask::NO_EVENT, key).unwrap().check());
             }
         }
     }
