@@ -12,6 +12,7 @@ mod changes;
 mod commands;
 mod composer;
 mod conversation;
+mod day;
 mod delegate;
 mod diff_view;
 mod find;

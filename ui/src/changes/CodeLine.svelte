@@ -38,7 +38,7 @@
   <span class="gutter" data-sign={SIGNS[line.kind]}>{(oldSide ?? line.kind === "removed") ? line.old : line.new}</span>
   <div class="text" style:--hang="{indent + 2}ch">
     {@render more(range[0])}
-    <code>
+    <code data-find="yes">
       {#each spans as span}
         <span class={{ mark: span.marked }} style:color={span.color}>{span.text}</span>
       {/each}

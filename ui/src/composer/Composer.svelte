@@ -1,23 +1,32 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import Button from "../components/Button.svelte";
   import FailureBox from "../components/FailureBox.svelte";
-  import { chord, isSendKey } from "../components/keys";
+  import FileChips from "../components/FileChips.svelte";
+  import { hasCommandKey, isComposing, isSendKey } from "../components/keys";
   import Segmented from "../components/Segmented.svelte";
   import Select from "../components/Select.svelte";
   import { formatMegabytes, plural } from "../format/amounts";
+  import { notices } from "../notices/notices.svelte";
   import { dialogs } from "../project/dialogs.svelte";
   import { project } from "../project/project.svelte";
   import { side } from "../side/side.svelte";
   import AgentPicker from "./AgentPicker.svelte";
+  import AttachButton from "./AttachButton.svelte";
   import { checkpoints } from "./checkpoints.svelte";
   import { composer } from "./composer.svelte";
   import { MODE_ORDER, MODES } from "./modes";
   import NextStep from "./NextStep.svelte";
   import Option from "./Option.svelte";
   import PendingComments from "./PendingComments.svelte";
+  import { pastedFiles } from "./paste";
   import { describeMode, describeReplacement } from "./promise";
+  import QueueList from "./QueueList.svelte";
+  import { queue } from "./queue.svelte";
   import RunTerms from "./RunTerms.svelte";
+  import { Recall } from "./recall";
+  import SendButtons from "./SendButtons.svelte";
+  import Suggestions from "./Suggestions.svelte";
+  import { ownerOf } from "./slash";
 
   const MIN_WIDTH_FOR_ALL_MODES = 480;
   let width = $state(MIN_WIDTH_FOR_ALL_MODES);
@@ -42,7 +51,16 @@
   const failure = $derived(composer.failure ?? (writes ? checkpoints.failure : undefined));
   const comments = $derived(side.changes?.comments ?? []);
   const hasText = $derived(draft.text.trim() !== "");
-  const canSend = $derived(project.working ? interjects && hasText : choices.length > 0);
+  const canSend = $derived(
+    choices.length > 0 &&
+      (project.working ? hasText && !project.elsewhere && !draft.replaces : hasText || !draft.replaces),
+  );
+
+  const recall = new Recall();
+  let suggestions = $state<Suggestions>();
+  /** The "@" or "/" word that is being typed. */
+  let trigger = $state.raw<{ word: string; start: number }>();
+  const isSlashed = $derived(draft.text.startsWith("/"));
 
   const effortOptions = $derived([
     { value: undefined, label: "Effort", note: "As in Settings" },
@@ -54,7 +72,8 @@
 
   const footnote = $derived.by(() => {
     if (project.elsewhere) return "Another Tercet, such as the command line, is working on this thread.";
-    if (project.working && !interjects && hasText) return "You can send this when the turn ends, or after Stop.";
+    if (composer.command) return `This runs ${ownerOf(choices)}’s own command /${composer.command.name}.`;
+    if (project.working && !interjects && hasText) return "Queue waits for this run to finish. Steer joins it now.";
     if (writes && checkpoints.progress) {
       const { files, bytes } = checkpoints.progress;
       return `Taking the first checkpoint: ${plural(files, "file")}, ${formatMegabytes(bytes)} so far.`;
@@ -80,15 +99,35 @@
     untrack(() => composer.follow(threadId, project.thread));
   });
 
-  function onkeydown(event: KeyboardEvent) {
-    if (!isSendKey(event)) return;
-    event.preventDefault();
-    if (canSend) composer.send();
+  $effect(() => {
+    if (isSlashed) notices.attempt(composer.loadCommands());
+  });
+
+  $effect(() => {
+    if (trigger && !draft.text.startsWith(trigger.word, trigger.start)) trigger = undefined;
+  });
+
+  function onkeydown(event: KeyboardEvent & { currentTarget: HTMLTextAreaElement }) {
+    if (isComposing(event)) return;
+    if (suggestions?.onkeydown(event) || recall.onkeydown(event, event.currentTarget, draft)) event.preventDefault();
+    else if (event.key === "Escape") composer.stopEditing();
+    else if (isSendKey(event)) {
+      event.preventDefault();
+      if (canSend) composer.send(hasCommandKey(event));
+    } else if (/^(Arrow|Home|End)/.test(event.key)) trigger = undefined;
   }
 
-  function oninput() {
+  function oninput({ currentTarget: { value, selectionStart: caret } }: { currentTarget: HTMLTextAreaElement }) {
     typedIn = draft;
     composer.failure = undefined;
+    const near = value.slice(Math.max(0, caret - 200), caret);
+    const word = (caret === near.length && /^\/[\w:-]*$/.exec(near)?.[0]) || /(?<![^\s("'`])@\S*$/.exec(near)?.[0];
+    trigger = word ? { word, start: caret - word.length } : undefined;
+  }
+
+  async function onpaste(event: ClipboardEvent) {
+    const files = await pastedFiles(event);
+    if (files.length > 0) composer.attach(files);
   }
 
   function fitToText(input: HTMLTextAreaElement) {
@@ -100,16 +139,24 @@
     composer.input = input;
     input.focus();
   }
-
-  function afterFocusing(act: () => void) {
-    composer.focus();
-    act();
-  }
 </script>
 
 <svelte:window onpagehide={() => draft.flush()} onblur={() => draft.flush()} />
 
+<div class="above">
+  {#if trigger}
+    <Suggestions
+      bind:this={suggestions}
+      word={trigger?.word ?? ""}
+      start={trigger?.start ?? 0}
+      onclose={() => (trigger = undefined)}
+    />
+  {/if}
+</div>
 <div class="dock">
+  {#if queue.current}
+    <QueueList {...queue.current} />
+  {/if}
   {#if failure}
     <FailureBox {failure}><NextStep {failure} /></FailureBox>
   {/if}
@@ -123,6 +170,13 @@
     {#if project.threadId && comments.length > 0}
       <PendingComments threadId={project.threadId} {comments} />
     {/if}
+    {#if draft.replaces}
+      <p class="editing small dim">
+        Sending this replaces your earlier message, and all that came of it.
+        <button type="button" class="link" onclick={() => composer.stopEditing()}>Cancel</button>
+      </p>
+    {/if}
+    <FileChips files={draft.files} onremove={(file) => draft.detach(file)} />
     <textarea
       aria-label="Message"
       aria-describedby="composer-footnote"
@@ -131,6 +185,9 @@
       bind:value={draft.text}
       {onkeydown}
       {oninput}
+      {onpaste}
+      onblur={() => (trigger = undefined)}
+      onpointerdown={() => (trigger = undefined)}
       {@attach register}
       {@attach fitToText}
     ></textarea>
@@ -158,25 +215,10 @@
           <Select label="Approvals" variant="quiet" options={LEVELS} bind:value={composer.approve} />
         {/if}
       </div>
-      {#if !project.working || (interjects && hasText)}
-        <Button
-          variant={project.working ? "plain" : "primary"}
-          disabled={!canSend || composer.sending}
-          onclick={() => afterFocusing(() => composer.send())}
-        >
-          {mode === "review" && !project.working ? "Start review" : "Send"}
-        </Button>
+      {#if mode !== "review"}
+        <AttachButton />
       {/if}
-      {#if project.working && !project.elsewhere}
-        <Button
-          variant="primary"
-          title={chord(".")}
-          disabled={project.stopping}
-          onclick={() => afterFocusing(() => project.stop())}
-        >
-          {project.stopping ? "Stopping…" : "Stop"}
-        </Button>
-      {/if}
+      <SendButtons {canSend} />
     </div>
     <div class="terms">
       <p id="composer-footnote" class={["small", writes && composer.approve === "all" ? "amber" : "dim"]}>
@@ -200,6 +242,17 @@
 </div>
 
 <style>
+  .above {
+    position: relative;
+    width: 100%;
+    max-width: var(--measure);
+    margin: 0 auto;
+  }
+
+  .editing {
+    margin-bottom: 4px;
+  }
+
   .dock {
     display: grid;
     flex: none;

@@ -2,6 +2,7 @@ import { agents } from "../agents/agents.svelte";
 import { request, toFailure } from "../host";
 import type {
   AgentChoice,
+  AgentCommand,
   ApprovalLevel,
   Attempt,
   Failure,
@@ -13,11 +14,16 @@ import type {
   Update,
 } from "../host/protocol";
 import { notices } from "../notices/notices.svelte";
+import { dialogs } from "../project/dialogs.svelte";
 import { project } from "../project/project.svelte";
 import { settings } from "../settings/settings.svelte";
 import { isOpen, side } from "../side/side.svelte";
+import type { Run } from "../transcript/run.svelte";
 import { Draft } from "./draft.svelte";
 import { lineUp, MODES, type Team, usableAgents } from "./modes";
+import { base64Of } from "./paste";
+import { queue } from "./queue.svelte";
+import { agentCommands, beginsWith } from "./slash";
 
 const freshReview = (): ReviewOptions => ({ scope: { type: "uncommitted" } });
 
@@ -35,10 +41,14 @@ class Composer {
   aimedAt = $state<string>();
   failure = $state.raw<Failure>();
   sending = $state(false);
+  /** The chosen agent's own commands. */
+  commands = $state.raw<AgentCommand[]>([]);
   input: HTMLTextAreaElement | undefined;
 
   #picked = $state.raw<Partial<Record<Team, AgentChoice[]>>>({});
   #sent: string | undefined;
+  /** The thread's own draft, while a sent message is being edited. */
+  #setAside: Draft | undefined;
   #following = false;
   #warmed = "";
 
@@ -77,6 +87,8 @@ class Composer {
     project.working && !project.elsewhere && project.transcript?.lastRun?.mode === "review",
   );
 
+  readonly command = $derived(this.commands.find((command) => beginsWith(this.draft.text, command)));
+
   pick(choices: AgentChoice[], mode = this.mode) {
     this.#picked = { ...this.#picked, [MODES[mode].team]: choices };
   }
@@ -89,6 +101,8 @@ class Composer {
   follow(threadId: string | undefined, thread: ThreadSummary | undefined) {
     if (this.#following && threadId === this.draft.threadId) return;
     this.#following = true;
+    this.stopEditing();
+    notices.attempt(queue.reload());
     const left = this.draft;
     this.draft = new Draft(threadId);
     this.failure = undefined;
@@ -116,16 +130,55 @@ class Composer {
     request({ type: "warm", options }).catch(() => undefined);
   }
 
-  async send() {
+  async loadCommands() {
+    this.commands = await agentCommands(this.mode, this.choices);
+  }
+
+  /** While the thread works, the message is queued, or with `steer` goes into the running turn. */
+  async send(steer = false) {
     const { draft, interjects } = this;
-    const { text, threadId } = draft;
+    const { text, threadId, files } = draft;
     if (this.sending || (interjects && !text.trim())) return;
-    draft.text = "";
+    if (draft.replaces) return this.#submit(() => this.#rewindAndSend(draft, draft.replaces ?? ""));
+    const options = { ...this.#options(text), attachments: files };
+    [draft.text, draft.files] = ["", interjects ? files : []];
     this.#sent = text;
-    const sent = await this.#submit(() =>
-      interjects && threadId ? request({ type: "interject", threadId, text }) : project.run(this.#options(text)),
-    );
-    if (!sent) draft.text = text + draft.text;
+    const queues = project.working;
+    const sent = await this.#submit(async () => {
+      if (interjects && threadId) return request({ type: "interject", threadId, text });
+      options.command = await this.#isCommand(text);
+      return queues ? request({ type: "enqueue", options: { ...options, threadId }, steer }) : project.run(options);
+    });
+    if (!sent) [draft.text, draft.files] = [text + draft.text, files];
+  }
+
+  async attach(files: File[]) {
+    const { draft } = this;
+    this.focus();
+    this.failure = undefined;
+    for (const file of files) {
+      const attaching = async () => {
+        const base64 = await base64Of(file);
+        const stored = await request({ type: "attach", threadId: draft.threadId, name: file.name, base64 });
+        draft.files = [...draft.files, stored];
+      };
+      await attaching().catch((error) => (this.failure = toFailure(error)));
+    }
+  }
+
+  /** Puts a sent message into the field. Sending it takes the thread back to before that message. */
+  edit(run: Run) {
+    this.#setAside ??= this.draft;
+    this.draft = new Draft(project.threadId, run.id);
+    [this.draft.text, this.draft.files] = [run.prompt, run.files];
+    this.mode = run.mode;
+    this.pick(run.agents);
+    this.focus();
+  }
+
+  stopEditing() {
+    this.draft = this.#setAside ?? this.draft;
+    this.#setAside = undefined;
   }
 
   /** Runs something other than the typed message. */
@@ -137,7 +190,7 @@ class Composer {
   /** Takes up a failed or stopped run, whose prompt may have come back into the draft. */
   async retry(options: RunOptions, prompt: string) {
     const draft = this.draft;
-    if ((await this.run(options)) && draft.text === prompt) draft.text = "";
+    if ((await this.run(options)) && draft.text === prompt) [draft.text, draft.files] = ["", []];
   }
 
   /** Sends a prompt again, but only as the composer shows it: with the user's eye on where it will write. */
@@ -172,12 +225,44 @@ class Composer {
   }
 
   receive(update: Update) {
+    if (update.type === "dropped") notices.attempt(this.#attachDropped());
     if (update.type !== "event" || update.event.type !== "done" || update.event.threadId !== project.threadId) return;
     this.#warmed = "";
     const run = project.transcript?.lastRun;
     const cameToNothing =
       run?.result?.outcome === "failed" && !run.turns.some((turn) => turn.ending?.outcome === "finished");
-    if (cameToNothing && run.prompt === this.#sent) this.draft.text ||= run.prompt;
+    if (cameToNothing && run.prompt === this.#sent && !this.draft.text) {
+      [this.draft.text, this.draft.files] = [run.prompt, [...run.files, ...this.draft.files]];
+    }
+  }
+
+  async #attachDropped() {
+    const { draft } = this;
+    this.focus();
+    for (const refusal of await request({ type: "attach_dropped", threadId: draft.threadId })) notices.fail(refusal);
+    await draft.loadFiles();
+  }
+
+  async #isCommand(text: string): Promise<boolean> {
+    if (!text.startsWith("/")) return false;
+    await this.loadCommands();
+    return this.commands.some((command) => beginsWith(text, command));
+  }
+
+  /** Asks first, if more would go than the message and its answer. */
+  async #rewindAndSend({ text, files }: Draft, runId: string) {
+    const target = { type: "rewind", runId, files: true, conversation: true } as const;
+    const options = { ...this.#options(text), attachments: files, command: await this.#isCommand(text) };
+    const start = async () => {
+      await project.transcript?.reload();
+      await project.run(options);
+      this.stopEditing();
+    };
+    const { steps, unrestorable, messages } = await request({ type: "preview_undo", target });
+    if (steps.length + unrestorable.length > 0 || messages > 1) return dialogs.undo(target, () => this.#submit(start));
+    // With no message left to take back, an earlier try has rewound, and then failed to start.
+    if (messages > 0) await request({ type: "undo", target, skip: [] });
+    await start();
   }
 
   async #submit(start: () => Promise<unknown>): Promise<boolean> {

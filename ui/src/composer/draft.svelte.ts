@@ -1,18 +1,23 @@
 import { request } from "../host";
 import { coalesce } from "../host/coalesce";
+import type { Attachment } from "../host/protocol";
 import { notices } from "../notices/notices.svelte";
 
 const SAVE_DELAY_MS = 120;
 
-/** The unsent text of one thread, or of the thread that is yet to start. */
+/** The unsent text and files of one thread, or of the thread that is yet to start. */
 export class Draft {
   readonly threadId: string | undefined;
+  /** The sent message that this would replace. Such a draft is not stored: the thread's own waits behind it. */
+  readonly replaces: string | undefined;
+  files = $state.raw<Attachment[]>([]);
   #text = $state("");
   #edited = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(threadId: string | undefined) {
+  constructor(threadId: string | undefined, replaces?: string) {
     this.threadId = threadId;
+    this.replaces = replaces;
   }
 
   get text(): string {
@@ -23,13 +28,23 @@ export class Draft {
   set text(text: string) {
     this.#text = text;
     this.#edited = true;
-    this.#timer ??= setTimeout(() => this.flush(), SAVE_DELAY_MS);
+    if (!this.replaces) this.#timer ??= setTimeout(() => this.flush(), SAVE_DELAY_MS);
   }
 
   async load() {
-    const saved = await request({ type: "draft", threadId: this.threadId });
+    const [saved] = await Promise.all([request({ type: "draft", threadId: this.threadId }), this.loadFiles()]);
     if (!this.#edited) this.#text = saved;
     else if (saved && !this.#text.startsWith(saved)) this.text = saved + this.#text;
+  }
+
+  async loadFiles() {
+    const stored = await request({ type: "draft_attachments", threadId: this.threadId });
+    this.files = [...this.files, ...stored.filter(({ id }) => !this.files.some((file) => file.id === id))];
+  }
+
+  detach({ id }: Attachment) {
+    this.files = this.files.filter((file) => file.id !== id);
+    notices.attempt(request({ type: "detach", id }));
   }
 
   flush() {

@@ -24,7 +24,7 @@ export const MODES: Record<Mode, ModeFacts> = {
     ...ONE,
     name: "Ask",
     summary: "One agent or several read and answer. Nothing changes.",
-    placeholder: "Ask about this project",
+    placeholder: "Ask about this project. Type @ for files, / for commands.",
     most: 8,
     readOnly: true,
   },

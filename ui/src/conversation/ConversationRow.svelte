@@ -11,7 +11,7 @@
   let { row }: { row: Row } = $props();
 </script>
 
-<div class="row">
+<div class="row" data-row={row.key}>
   {#if row.type === "message"}
     <Message run={row.run} />
   {:else if row.type === "round"}

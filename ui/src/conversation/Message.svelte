@@ -1,8 +1,10 @@
 <script lang="ts">
   import GitFork from "@lucide/svelte/icons/git-fork";
+  import Pencil from "@lucide/svelte/icons/pencil";
   import Undo2 from "@lucide/svelte/icons/undo-2";
   import Button from "../components/Button.svelte";
   import CopyButton from "../components/CopyButton.svelte";
+  import FileChips from "../components/FileChips.svelte";
   import Fold from "../components/Fold.svelte";
   import Menu from "../components/Menu.svelte";
   import Output from "../components/Output.svelte";
@@ -15,9 +17,8 @@
   let { run }: { run: Run } = $props();
 
   const PREVIEW_LENGTH = 1200;
-  let whole = $state(false);
 
-  const isCut = $derived(!whole && run.prompt.length > PREVIEW_LENGTH);
+  const isCut = $derived(!run.wholePrompt.open && run.prompt.length > PREVIEW_LENGTH);
   const text = $derived(run.prompt.trim() || (run.mode === "review" ? "Review" : ""));
 
   async function fork() {
@@ -41,6 +42,16 @@
 <div class="message">
   <div class="actions">
     <CopyButton text={run.prompt} label="Copy message" />
+    {#if run.mode !== "review"}
+      <Button
+        variant="quiet"
+        aria-label="Edit and retry"
+        title="Edit and retry"
+        disabled={project.working}
+        onclick={() => composer.edit(run)}
+        ><Pencil size={13} /></Button
+      >
+    {/if}
     <Button variant="quiet" aria-label="Fork from here" title="Fork from here" disabled={!run.result} onclick={fork}
       ><GitFork size={13} /></Button
     >
@@ -51,11 +62,12 @@
   <div class="bubble" data-testid="message">
     <span class="visually-hidden">You:</span>
     {#if text}
-      <p>{isCut ? `${text.slice(0, PREVIEW_LENGTH)}…` : text}</p>
+      <p data-find="yes">{isCut ? `${text.slice(0, PREVIEW_LENGTH)}…` : text}</p>
     {/if}
     {#if isCut}
-      <button type="button" class="link small" data-fold onclick={() => (whole = true)}>Show all</button>
+      <button type="button" class="link small" data-fold onclick={() => (run.wholePrompt.open = true)}>Show all</button>
     {/if}
+    <FileChips files={run.files} />
     {#if run.attached}
       <Fold>
         {#snippet line()}

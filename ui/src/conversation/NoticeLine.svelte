@@ -10,7 +10,7 @@
 
 <p class={["small", { info: "dim", warning: "amber", error: "red" }[severity]]} data-testid="notice">
   <Icon size={13} />
-  <span>{message}</span>
+  <span data-find="yes">{message}</span>
 </p>
 
 <style>

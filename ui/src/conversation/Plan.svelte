@@ -16,7 +16,7 @@
 
 <Card role="group" aria-label="Plan">
   <p class="small dim">Plan · {steps.filter((step) => step.status === "completed").length} of {steps.length} done</p>
-  <ol class="plain-list">
+  <ol class="plain-list" data-find="yes">
     {#each steps as step, index (index)}
       {const mark = $derived(MARKS[step.status])}
       <li class={step.status}>

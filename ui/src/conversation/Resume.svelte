@@ -24,7 +24,8 @@
 
   function carryOn(choice: AgentChoice) {
     const prompt = hasBegun ? "Continue from where the last turn stopped." : run.prompt;
-    composer.retry({ mode, prompt, agents: [choice], attempt: turn?.attempt }, run.prompt);
+    const attachments = hasBegun ? [] : run.files;
+    composer.retry({ mode, prompt, attachments, agents: [choice], attempt: turn?.attempt }, run.prompt);
   }
 
   function resume() {

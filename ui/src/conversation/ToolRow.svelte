@@ -18,6 +18,8 @@
   const verb = $derived(verbOf(action, progress === "running" ? "doing" : happened ? "done" : "attempt"));
   const subject = $derived(subjectOf(action, call.name, (path) => project.relative(path)));
   const isProse = $derived(action.kind === "sub_agent" || action.kind === "think");
+  /** The line may cut a command short, so find looks at the whole one. */
+  const isWholeInside = $derived(!!action.command && subject === action.command);
   const showsArgs = $derived(!action.command && action.edits.length === 0 && action.kind !== "read");
 
   const note = $derived.by(() => {
@@ -33,7 +35,9 @@
   <Fold bind:open={call.open}>
     {#snippet line()}
       <span>{verb}</span>
-      <span class={["truncate grow", !isProse && "mono"]}>{subject.slice(0, 300)}</span>
+      <span class={["truncate grow", !isProse && "mono"]} data-find={isWholeInside ? "no" : "yes"}
+        >{subject.slice(0, 300)}</span
+      >
       <span class={["small", progress === "failed" && "red"]}>
         {note}
         {#if progress === "done"}
@@ -42,7 +46,7 @@
       </span>
     {/snippet}
     {#if action.command}
-      <Output text="$ {action.command}" />
+      <Output text="$ {action.command}" findable={isWholeInside} />
     {:else if showsArgs && call.args}
       <Output text={JSON.stringify(call.args, null, 2).slice(0, MAX_OUTPUT)} />
     {/if}
@@ -58,12 +62,15 @@
       <p class="small dim">The output is long, so only its end is shown.</p>
     {/if}
     {#if call.output.trim() && !(action.edits.length > 0 && progress === "done")}
-      <Output text={call.output} follow={progress === "running"} />
+      <Output text={call.output} findable follow={progress === "running"} />
     {:else if progress === "done" && action.edits.length === 0}
       <p class="small dim">No output.</p>
     {/if}
     {#if call.error && !call.output.includes(call.error)}
-      <Output text={call.error} />
+      <Output text={call.error} findable />
+    {/if}
+    {#if call.exitCode !== undefined}
+      <p class={["small", call.exitCode === 0 ? "dim" : "red"]}>Exit code {call.exitCode}</p>
     {/if}
   </Fold>
   {#if !call.open && progress === "running"}

@@ -44,6 +44,8 @@
       {/snippet}
       <Output text={item.text} />
     </Fold>
+  {:else if item.type === "steer"}
+    <p class="steer"><span class="small dim">You, steering</span> <span data-find="yes">{item.text}</span></p>
   {:else if item.type === "job"}
     <TurnCard {run} turn={item.turn} />
   {:else if item.type === "tools"}
@@ -77,6 +79,18 @@
 <style>
   .spaced:not(:has(> :global(.markdown:empty))) {
     padding: 6px 0;
+  }
+
+  .steer {
+    display: grid;
+    width: fit-content;
+    max-width: 85%;
+    margin-left: auto;
+    padding: 6px 13px 8px;
+    border-radius: var(--card-radius);
+    background: var(--raised);
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
   }
 
   .blocked {

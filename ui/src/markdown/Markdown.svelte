@@ -1,9 +1,12 @@
 <script lang="ts">
+  import Square from "@lucide/svelte/icons/square";
+  import SquareCheck from "@lucide/svelte/icons/square-check";
   import Fold from "../components/Fold.svelte";
   import CodeBlock from "./CodeBlock.svelte";
   import Link from "./Link.svelte";
   import type { Node } from "./parse";
   import { MarkdownStream } from "./stream";
+  import Table from "./Table.svelte";
 
   interface Props {
     text: string;
@@ -34,6 +37,11 @@
     <svelte:element this={node.tag} />
   {:else if node.type === "link"}
     <Link target={node.target}>{@render showAll(node.children, growing)}</Link>
+  {:else if node.type === "task"}
+    {const Box = $derived(node.done ? SquareCheck : Square)}
+    <Box size={14} class="task" role="img" aria-label={node.done ? "Done" : "To do"} />
+  {:else if node.tag === "table"}
+    <Table sections={node.children}>{@render showAll(node.children, growing)}</Table>
   {:else}
     <svelte:element this={node.tag} {...node.attributes}> {@render showAll(node.children, growing)} </svelte:element>
   {/if}
@@ -45,7 +53,7 @@
   {/each}
 {/snippet}
 
-<div class="markdown">
+<div class="markdown" data-find="yes">
   {#each blocks as node, index (index)}
     {const isLast = $derived(index === lastIndex)}
     {#if isReport(node, isLast)}
@@ -104,6 +112,17 @@
 
     li + li {
       margin-top: 3px;
+    }
+
+    li:has(> .task, > p > .task) {
+      list-style: none;
+    }
+
+    .task {
+      display: inline;
+      margin: 0 7px 0 -21px;
+      color: var(--dim);
+      vertical-align: -2px;
     }
 
     li::marker {

@@ -14,6 +14,12 @@ const linksIn = (page: Element) => [...page.querySelectorAll("[role=link]")];
 beforeEach(() => vi.clearAllMocks());
 
 describe("what an agent writes", () => {
+  it("shows a task list's boxes, and other brackets as text", () => {
+    const page = show("- [x] Parse\n- [ ] Test\n- [y] Other\n\n[ ] Outside");
+    expect([...page.querySelectorAll(".task")].map((box) => box.getAttribute("aria-label"))).toEqual(["Done", "To do"]);
+    expect(page.textContent).toBe("ParseTest[y] Other[ ] Outside");
+  });
+
   it.each([
     "<script>alert(1)</script>",
     '<img src="x" onerror="alert(1)">',

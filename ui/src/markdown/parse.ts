@@ -7,6 +7,7 @@ export type Node =
   | string
   | { type: "element"; tag: string; children: Node[]; attributes?: Record<string, unknown> }
   | { type: "void"; tag: "br" | "hr" }
+  | { type: "task"; done: boolean }
   | { type: "link"; target: Target; children: Node[] }
   | { type: "code"; language: string; code: string };
 
@@ -61,13 +62,30 @@ function container(token: Token, children: Node[]): Node {
   return { type: "element", tag: token.tag, children, attributes };
 }
 
+/** Takes the box off the start of a list item's text. */
+function taskMark(inline: Token): Node[] {
+  const [first] = inline.children ?? [];
+  const box = /^\[[ xX]\] /.exec(inline.content)?.[0];
+  if (!box || !first?.content.startsWith(box)) return [];
+  first.content = first.content.slice(box.length);
+  return [{ type: "task", done: box !== "[ ] " }];
+}
+
+/** The words of a node, as they are shown. */
+export function plainText(node: Node): string {
+  if (typeof node === "string") return node;
+  if (node.type === "code") return node.code;
+  return "children" in node ? node.children.map(plainText).join("") : "";
+}
+
 function tree(tokens: Token[]): Node[] {
   const root: Node[] = [];
   const open = [root];
   let inLink = false;
-  for (const token of tokens) {
+  for (const [index, token] of tokens.entries()) {
     if (token.hidden) continue;
     const siblings = open.at(-1) ?? root;
+    if (token.type === "inline" && tokens[index - 2]?.type === "list_item_open") siblings.push(...taskMark(token));
     if (token.tag === "a") inLink = token.nesting === 1;
     if (token.nesting === 0) for (const node of leaf(token, inLink)) siblings.push(node);
     else if (token.nesting === -1) open.pop();

@@ -1,5 +1,6 @@
 import { checkpoints } from "../composer/checkpoints.svelte";
 import { composer } from "../composer/composer.svelte";
+import { queue } from "../composer/queue.svelte";
 import type { Update } from "../host/protocol";
 import { notices } from "../notices/notices.svelte";
 import { settings } from "../settings/settings.svelte";
@@ -15,7 +16,7 @@ export function lookAgain() {
 
 /** Hands an update to each part of a project's window. The transcript comes first, as others read it. */
 export function dispatch(update: Update) {
-  for (const part of [project, side, composer, checkpoints, testRun]) part.receive(update);
+  for (const part of [project, side, composer, queue, checkpoints, testRun]) part.receive(update);
   if (update.type === "settings" && settings.current) notices.attempt(settings.reload());
   if (update.type === "event" && update.event.type === "done") lookAgain();
 }

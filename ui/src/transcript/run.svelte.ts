@@ -1,4 +1,4 @@
-import type { AgentChoice, Mode, RunResult, Severity, StreamEvent } from "../host/protocol";
+import type { AgentChoice, Attachment, Mode, RunResult, Severity, StreamEvent } from "../host/protocol";
 import { type EventOf, type Item, Turn } from "./turn.svelte";
 
 type Section = { key: number } & (
@@ -26,6 +26,9 @@ export class Run {
   readonly mode: Mode;
   readonly agents: AgentChoice[];
   readonly turns = $state<Turn[]>([]);
+  files = $state.raw<Attachment[]>([]);
+  /** A long prompt shows only its start until this is open. */
+  readonly wholePrompt = $state({ open: false });
   status = $state<string>();
   result = $state.raw<RunResult>();
 
@@ -52,6 +55,7 @@ export class Run {
     this.status = undefined;
     if (turn) turn.apply(event);
     else if (event.type === "turn_start") this.#startTurn(event);
+    else if (event.type === "attachments") this.files = event.files;
     else if (event.type === "status") this.status = event.text;
     else if (event.type === "error") {
       this.#sections.push({ key: event.seq, type: "notice", message: event.message, severity: event.severity });

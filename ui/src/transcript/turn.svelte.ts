@@ -26,6 +26,7 @@ export type Item =
   | { type: "tools"; looking: boolean; calls: ToolCall[]; open: boolean }
   | { type: "plan"; steps: PlanStep[] }
   | { type: "notice"; message: string; severity: Severity }
+  | { type: "steer"; text: string }
   | { type: "blocked"; what: string }
   | { type: "handoff"; text: string; open: boolean }
   | { type: "job"; turn: Turn }
@@ -168,6 +169,9 @@ export class Turn {
         else this.items.push({ type: "plan", steps: event.steps });
         break;
       }
+      case "steer":
+        this.items.push({ type: "steer", text: event.text });
+        break;
       case "handoff":
         this.items.push({ type: "handoff", text: event.text, open: false });
         break;

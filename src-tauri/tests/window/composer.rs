@@ -1,0 +1,116 @@
+//! Writing a message: files, commands, attachments, the queue, steering, and a second try.
+
+use tercet_testkit::window::{App, Target, Theme, key};
+use tercet_testkit::{Cli, Gate, Step, World};
+
+use crate::support::*;
+
+const OPTION: &str = "[role=option]";
+const QUEUE: &str = "[data-testid=queue]";
+const CHIPS: &str = "[aria-label=Attachments]";
+
+/// Puts an image on the system's clipboard, from a key press as WebKit demands, and pastes it.
+fn paste_image(app: &App) {
+    app.script::<()>(
+        "addEventListener('keydown', () => {
+            const png = new Promise((done) => {
+                const canvas = document.createElement('canvas');
+                canvas.getContext('2d').fillRect(0, 0, 50, 50);
+                canvas.toBlob(done);
+            });
+            navigator.clipboard.write([new ClipboardItem({ 'image/png': png })]).then(() => (window.copied = true));
+        }, { once: true })",
+    );
+    app.press(&[key::CONTROL, 'y']);
+    app.wait_for_script("return window.copied");
+    app.press(&[key::CONTROL, 'v']);
+}
+
+#[test]
+fn a_message_takes_files_images_and_commands_and_can_be_tried_again() {
+    let world = World::offering(&[Cli::Claude]).with_dirty_project();
+    let app = open(&world);
+    app.type_in(MESSAGE, "Explain @grting");
+    app.wait_for(Target::named(OPTION, "greeting.txt"));
+    app.screenshot("composer-files");
+    app.press(&[key::ENTER]);
+    app.wait_for_value(MESSAGE, "Explain src/greeting.txt ");
+    paste_image(&app);
+    app.wait_for(CHIPS);
+    app.reload();
+    app.wait_for(CHIPS);
+    app.complete("now");
+    app.wait_for(format!("{CONVERSATION} {CHIPS}").as_str());
+    assert!(world.last_request().mentions("image/png"));
+    assert!(app.texts(format!("{COMPOSER} {CHIPS}").as_str()).is_empty());
+
+    app.type_in(MESSAGE, "/");
+    app.wait_for(Target::named(OPTION, "/compact"));
+    assert!(!app.texts(OPTION).iter().any(|option| option.contains("/config") || option.contains("/init")));
+    app.screenshot("composer-commands");
+    app.type_in(MESSAGE, "conte");
+    app.press(&[key::ENTER]);
+    app.wait_for_text("own command /context");
+    app.complete("");
+    assert_eq!(world.requests().len(), 1);
+    app.press(&[key::UP]);
+    app.wait_for_value(MESSAGE, "/context ");
+    app.press(&[key::UP]);
+    app.wait_for_value(MESSAGE, "Explain src/greeting.txt now");
+    app.press(&[key::DOWN]);
+    app.press(&[key::DOWN]);
+    app.wait_for_value(MESSAGE, "");
+
+    app.send("/fix");
+    let edit = world.script("edit", [Step::edit("src/greeting.txt", "hello", "bye")]);
+    let before = world.read("src/greeting.txt");
+    app.send(&edit);
+    app.wait_for(Target::button("Undo turn"));
+    app.wait_for_outcome("finished");
+    assert_ne!(world.read("src/greeting.txt"), before);
+    app.type_in(MESSAGE, "A draft");
+    app.script::<()>("[...document.querySelectorAll('[aria-label=\"Edit and retry\"]')].at(-1).click()");
+    app.wait_for_value(MESSAGE, &edit);
+    app.screenshot("composer-edit");
+    app.send(&world.script("again", [Step::text("Second try.")]));
+    app.wait_for(Target::named(DIALOG, "greeting.txt"));
+    app.click(Target::button("Go back").within(DIALOG));
+    app.hear("Second try.");
+    app.wait_for_value(MESSAGE, "A draft");
+    assert_eq!(world.read("src/greeting.txt"), before);
+    assert!(!app.text(CONVERSATION).contains("Edited"));
+}
+
+#[test]
+fn steering_joins_the_turn_and_the_queue_outlasts_a_crash() {
+    let (world, gate) = (World::offering(&[Cli::Codex]), Gate::new());
+    let mut app = open_in(&world, Theme::Dark);
+    app.resize(800, 600);
+    app.send(&world.script("slow", [Step::text("Working on it, and "), Step::gate(&gate)]));
+    app.hear("Working on it");
+    app.send("Then add tests");
+    app.wait_for(Target::named(QUEUE, "Then add tests"));
+    app.send("Then the docs");
+    app.wait_for(Target::named(QUEUE, "Then the docs"));
+    app.click(Target::button("Edit queued message"));
+    app.type_in(Target::field("Queued message"), ", please");
+    app.press(&[key::ENTER]);
+    app.wait_for(Target::named(QUEUE, "please"));
+
+    let steer = world.script("steer", [Step::text("Leaving the API alone, and "), Step::hang()]);
+    app.type_in(MESSAGE, &steer);
+    app.click(Target::button("Steer").within(COMPOSER));
+    app.hear("Leaving the API alone");
+    app.wait_for(Target::named("[data-testid=steer-item]", &steer));
+    app.type_in(MESSAGE, "One more thing");
+    app.screenshot("composer-queue");
+
+    app.kill();
+    app.restart(&[world.project().as_os_str()]);
+    app.wait_for(Target::named(QUEUE, "The queue waits"));
+    app.click(Target::button("Send now"));
+    let last = world.wait_for_request(|request| request.prompt().contains("Then the docs"));
+    assert!(last.mentions("please"));
+    app.wait_until_gone(QUEUE);
+    gate.open();
+}
