@@ -30,9 +30,9 @@ fn two_threads_work_at_once_each_with_its_own_text_and_draft() {
         assert_eq!(app.texts(PROSE).len(), 1);
     }
 
-    app.click(Target::button("Delete [script:Birch]"));
-    app.click(Target::button("Delete").within(DIALOG));
+    app.choose("Thread actions", "Delete");
     app.wait_for_text("What shall we do");
+    app.wait_until_gone(Target::named(THREAD, "Birch"));
     assert_eq!(app.texts(THREAD).len(), 1);
 }
 

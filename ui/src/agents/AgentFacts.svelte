@@ -1,21 +1,18 @@
 <script lang="ts">
   import AgentDot from "../components/AgentDot.svelte";
   import { joinParts } from "../format/amounts";
-  import { formatMoment } from "../format/time";
   import type { AgentStatus } from "../host/protocol";
   import AgentSwitch from "./AgentSwitch.svelte";
-  import { agents } from "./agents.svelte";
+  import { describeQuota } from "./agents.svelte";
   import Hint from "./Hint.svelte";
 
   let { agent }: { agent: AgentStatus } = $props();
 
-  const quota = $derived(agents.quotas.get(agent.id));
   const facts = $derived(
     joinParts(
       agent.version,
       agent.signIn.type === "signed_in" && agent.signIn.credential,
-      quota &&
-        `${Math.round(quota.usedPercent)}% used${quota.resetsAt ? `, resets ${formatMoment(quota.resetsAt)}` : ""}`,
+      agent.quota && describeQuota(agent.quota),
     ),
   );
 </script>

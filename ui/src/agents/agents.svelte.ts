@@ -1,4 +1,5 @@
-import { SvelteMap, SvelteSet } from "svelte/reactivity";
+import { SvelteSet } from "svelte/reactivity";
+import { formatMoment } from "../format/time";
 import { listAgents, refreshAgents, request, setAgentEnabled } from "../host";
 import { coalesce } from "../host/coalesce";
 import type { AgentStatus, Quota, Update } from "../host/protocol";
@@ -17,15 +18,18 @@ export function obstacle(agent: AgentStatus, readOnly: boolean): string | undefi
   return undefined;
 }
 
+/** "38% used, resets at 15:00". */
+export const describeQuota = ({ usedPercent, resetsAt }: Quota) =>
+  `${Math.round(usedPercent)}% used${resetsAt ? `, resets ${formatMoment(resetsAt)}` : ""}`;
+
 class Agents {
   all = $state.raw<AgentStatus[]>([]);
   refreshing = $state(false);
-  /** As each agent last reported it in this window. */
-  readonly quotas = new SvelteMap<string, Quota>();
   readonly listingModels = new SvelteSet<string>();
 
   readonly installed = $derived(this.all.filter((agent) => agent.path));
-  readonly missing = $derived(this.all.filter((agent) => !agent.path));
+  /** The demo looks for no real agent, so it cannot tell. */
+  readonly missing = $derived(this.all.filter((agent) => !agent.path && (agent.custom || !window.__TERCET__.demo)));
   /** Installed and switched on. */
   readonly offered = $derived(this.installed.filter((agent) => agent.enabled));
 
@@ -65,7 +69,8 @@ class Agents {
   receive(update: Update) {
     if (update.type === "agents" || update.type === "settings") notices.attempt(this.load());
     if (update.type === "event" && update.event.type === "quota") {
-      this.quotas.set(update.event.agent, update.event.quota);
+      const { agent: id, quota } = update.event;
+      this.all = this.all.map((agent) => (agent.id === id ? { ...agent, quota } : agent));
     }
   }
 }

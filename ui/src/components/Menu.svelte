@@ -13,12 +13,22 @@
     variant?: "plain" | "quiet";
     chevron?: boolean;
     disabled?: boolean;
+    tabindex?: number;
     onopen?: () => void;
     /** What the button shows. */
     children: Snippet;
   }
 
-  let { label, items, variant = "plain", chevron = true, disabled = false, onopen, children }: Props = $props();
+  let {
+    label,
+    items,
+    variant = "plain",
+    chevron = true,
+    disabled = false,
+    tabindex,
+    onopen,
+    children,
+  }: Props = $props();
   let anchor = $state<HTMLElement>();
   const itemCount = $derived(items.length);
   const id = $props.id();
@@ -74,6 +84,7 @@
 <Button
   {variant}
   {disabled}
+  {tabindex}
   aria-label={label}
   id="{id}-button"
   aria-labelledby="{id}-button {id}-value"

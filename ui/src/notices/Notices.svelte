@@ -19,6 +19,9 @@
           <p class="dim">{notice.hint}</p>
         {/if}
       </div>
+      {#if notice.undo}
+        <Button onclick={notice.undo}>Undo</Button>
+      {/if}
       <Button variant="quiet" aria-label="Dismiss" onclick={() => notices.dismiss(notice)}><X size={14} /></Button>
     </div>
   {/each}

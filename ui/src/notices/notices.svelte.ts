@@ -4,9 +4,12 @@ export interface Notice {
   message: string;
   hint?: string;
   failed: boolean;
+  undo?: () => void;
 }
 
 const BRIEFLY_MS = 4000;
+/** Well within the half minute for which a deleted thread is kept. */
+const UNDO_MS = 20_000;
 
 /** Messages that belong to no one place in the window. */
 class Notices {
@@ -22,6 +25,17 @@ class Notices {
     const notice = { message, failed: false };
     this.show(notice);
     setTimeout(() => this.dismiss(notice), BRIEFLY_MS);
+  }
+
+  /** Tells what was done, with a button that takes it back. */
+  offerUndo(message: string, takeBack: () => Promise<unknown>) {
+    const undo = () => {
+      this.dismiss(notice);
+      this.attempt(takeBack());
+    };
+    const notice: Notice = { message, failed: false, undo };
+    this.list = [...this.list, notice];
+    setTimeout(() => this.dismiss(notice), UNDO_MS);
   }
 
   fail = (error: unknown) => {

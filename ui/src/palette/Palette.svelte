@@ -4,6 +4,7 @@
   import { isSendKey } from "../components/keys";
   import { stepIndex } from "../components/menu";
   import { ACTIONS, openThread } from "../project/commands";
+  import { dialogs } from "../project/dialogs.svelte";
   import { project } from "../project/project.svelte";
   import { type Action, byMenu, isAvailable, perform, shortcutOf } from "./action";
   import { matching } from "./match";
@@ -18,9 +19,18 @@
   const threads = $derived(
     project.threads.map((thread): Action => ({ menu: "Thread", name: thread.title, run: () => openThread(thread.id) })),
   );
-  const shown = $derived(
-    matching([...actions.flatMap(({ actions }) => actions), ...threads], typed).slice(0, MAX_SHOWN),
-  );
+  const search = $derived.by((): Action => {
+    const text = typed.trim();
+    return {
+      menu: "File",
+      name: `Search all threads for “${text}”`,
+      run: () => dialogs.show({ type: "search", text }),
+    };
+  });
+  const shown = $derived([
+    ...matching([...actions.flatMap(({ actions }) => actions), ...threads], typed).slice(0, MAX_SHOWN),
+    ...(typed.trim() ? [search] : []),
+  ]);
   let chosen = $state(0);
 
   /** The dialog hands the focus back as it closes, so it goes first. */
@@ -48,16 +58,16 @@
       role="combobox"
       aria-label="Command or thread"
       aria-controls={id}
-      aria-expanded={shown.length > 0}
+      aria-expanded="true"
       aria-activedescendant={shown[chosen] ? `${id}-${chosen}` : undefined}
-      placeholder="Type a command, or a thread’s title"
+      placeholder="Type a command, a thread’s title, or words to find"
       spellcheck="false"
       data-autofocus
       bind:value={typed}
       oninput={() => (chosen = 0)}
       {onkeydown}
     >
-    <div {id} role="listbox" aria-label="Commands and threads" hidden={shown.length === 0}>
+    <div {id} role="listbox" aria-label="Commands and threads">
       {#each shown as action, index (action)}
         <button
           type="button"
@@ -67,15 +77,14 @@
           aria-selected={index === chosen}
           onclick={() => choose(action)}
         >
-          <span class="menu small dim">{ACTIONS.includes(action) ? action.menu : "Go to"}</span>
+          <span class="menu small dim"
+            >{ACTIONS.includes(action) ? action.menu : action === search ? "Search" : "Go to"}</span
+          >
           <span class="truncate grow">{action.name}</span>
           <kbd class="small dim">{shortcutOf(action)}</kbd>
         </button>
       {/each}
     </div>
-    {#if shown.length === 0}
-      <p class="dim" role="status">No command or thread has those words.</p>
-    {/if}
   </div>
 </Dialog>
 
@@ -119,9 +128,5 @@
 
   kbd {
     flex: none;
-  }
-
-  p {
-    padding: 5px 18px;
   }
 </style>

@@ -28,6 +28,25 @@
   {#await import("../palette/ShortcutSheet.svelte") then { default: ShortcutSheet }}
     <ShortcutSheet onclose={close} />
   {/await}
+{:else if shown?.type === "search"}
+  {const text = $derived(shown.text)}
+  {#await import("../history/SearchDialog.svelte") then { default: SearchDialog }}
+    <SearchDialog {text} onclose={close} />
+  {/await}
+{:else if shown?.type === "rename"}
+  {const thread = $derived(shown.thread)}
+  {#await import("../history/RenameDialog.svelte") then { default: RenameDialog }}
+    <RenameDialog {thread} onclose={close} />
+  {/await}
+{:else if shown?.type === "export"}
+  {const thread = $derived(shown.thread)}
+  {#await import("../history/ExportDialog.svelte") then { default: ExportDialog }}
+    <ExportDialog {thread} onclose={close} />
+  {/await}
+{:else if shown?.type === "usage"}
+  {#await import("../usage/UsageDialog.svelte") then { default: UsageDialog }}
+    <UsageDialog onclose={close} />
+  {/await}
 {:else if shown?.type === "agents"}
   <AgentsDialog onclose={close} />
 {:else if shown?.type === "trust"}

@@ -4,6 +4,7 @@
   import Button from "../components/Button.svelte";
   import { chord } from "../components/keys";
   import { formatCount, formatUsage, joinParts, totalTokens } from "../format/amounts";
+  import ThreadMenu from "../history/ThreadMenu.svelte";
   import { layout } from "../layout/layout.svelte";
   import { side } from "../side/side.svelte";
   import { project } from "./project.svelte";
@@ -41,6 +42,9 @@
   <h2 class="truncate">{project.threadId ? project.thread?.title : "New thread"}</h2>
   {#if width >= MIN_WIDTH_FOR_FIGURES}
     <span class="small dim truncate" data-testid="thread-usage">{figures}</span>
+  {/if}
+  {#if project.thread}
+    <ThreadMenu thread={project.thread} label="Thread actions" />
   {/if}
   {#if project.threadId}
     <Button

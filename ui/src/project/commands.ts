@@ -1,6 +1,8 @@
 import { composer } from "../composer/composer.svelte";
 import { MODE_ORDER, MODES } from "../composer/modes";
+import { jump } from "../conversation/jump";
 import { find } from "../find/find.svelte";
+import { HISTORY_ACTIONS } from "../history/actions";
 import { openDemo, pickProject, quit } from "../host";
 import { layout } from "../layout/layout.svelte";
 import { type Action, perform } from "../palette/action";
@@ -30,10 +32,16 @@ export const ACTIONS: Action[] = [
     run: () => dialogs.show({ type: "trust" }),
   },
   { menu: "File", name: "Settings", key: ",", slash: "settings", run: () => dialogs.show({ type: "settings" }) },
-  { menu: "File", name: "Quit", key: "q", run: quit },
 
   { menu: "Thread", name: "Stop", key: ".", when: () => project.working, run: () => project.stop() },
   { menu: "Thread", name: "Find in thread", key: "f", slash: "find", when: inThread, run: () => find.show() },
+  {
+    menu: "Thread",
+    name: "Go to the open approval, or the end",
+    key: "j",
+    when: inThread,
+    run: () => jump.toCardOrEnd(),
+  },
   { menu: "Thread", name: "Go to the message field", key: "l", run: () => composer.focus() },
 
   ...MODE_ORDER.map(
@@ -50,6 +58,8 @@ export const ACTIONS: Action[] = [
   { menu: "View", name: "Show or hide the side column", key: "d", when: inThread, run: () => side.toggle() },
 
   ...CHANGE_ACTIONS,
+  ...HISTORY_ACTIONS,
+  { menu: "File", name: "Quit", key: "q", run: quit },
 
   { menu: "Help", name: "Command palette", key: "k", run: () => dialogs.show({ type: "palette" }) },
   { menu: "Help", name: "Keyboard shortcuts", key: "/", slash: "help", run: () => dialogs.show({ type: "shortcuts" }) },

@@ -1,9 +1,12 @@
-import type { UndoTarget } from "../host/protocol";
+import type { ThreadSummary, UndoTarget } from "../host/protocol";
 
 type Shown =
   | { type: "palette" | "shortcuts" }
   | { type: "commit"; threadId: string }
   | { type: "undo"; target: UndoTarget; ondone?: () => void }
+  | { type: "search"; text?: string }
+  | { type: "usage" }
+  | { type: "rename" | "export"; thread: ThreadSummary }
   | { type: "settings" }
   | { type: "agents" }
   | { type: "trust" };

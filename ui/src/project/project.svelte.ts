@@ -1,3 +1,4 @@
+import { find } from "../find/find.svelte";
 import { cancelRun, request, resumeRun, startRun } from "../host";
 import { coalesce } from "../host/coalesce";
 import type { ProjectInfo, RunOptions, RunStarted, ThreadSummary, Update } from "../host/protocol";
@@ -46,13 +47,15 @@ class Project {
 
   async load() {
     const [draft] = await Promise.all([request({ type: "draft" }), this.reloadInfo(), this.reloadThreads()]);
-    const wanted = sessionStorage.getItem(OPEN_THREAD) ?? (draft ? "" : this.threads[0]?.id);
+    const wanted =
+      sessionStorage.getItem(OPEN_THREAD) ?? (draft ? "" : this.threads.find((thread) => !thread.archived)?.id);
     this.open(this.threads.find((thread) => thread.id === wanted)?.id);
   }
 
   open(threadId: string | undefined, justStarted = false) {
     if (threadId === this.threadId) return;
     sessionStorage.setItem(OPEN_THREAD, threadId ?? "");
+    find.close();
     this.threadId = threadId;
     this.justStarted = justStarted;
     this.transcript = this.#follower = undefined;
@@ -63,6 +66,12 @@ class Project {
     const follower = new ScopeFollower(threadId, transcript);
     [this.transcript, this.#follower] = [transcript, follower];
     transcript.reload().then(() => transcript === this.transcript && follower.start());
+  }
+
+  /** Opens a thread at one of its runs, with `text` highlighted. */
+  reveal(threadId: string, runId: string, text?: string) {
+    this.open(threadId);
+    find.reveal(runId, text);
   }
 
   reloadThread() {

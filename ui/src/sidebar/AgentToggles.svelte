@@ -1,6 +1,6 @@
 <script lang="ts">
   import AgentSwitch from "../agents/AgentSwitch.svelte";
-  import { agents } from "../agents/agents.svelte";
+  import { agents, describeQuota } from "../agents/agents.svelte";
   import RefreshButton from "../agents/RefreshButton.svelte";
   import AgentDot from "../components/AgentDot.svelte";
   import { joinParts } from "../format/amounts";
@@ -11,7 +11,7 @@
 
   /** The one fact about an agent that matters most now. */
   function noteOf(agent: AgentStatus): { text?: string; tone: string } {
-    const quota = agents.quotas.get(agent.id);
+    const { quota } = agent;
     if (agent.needsVersion) return { text: "Too old", tone: "amber" };
     if (agent.signIn.type === "signed_out") return { text: "Sign in", tone: "link" };
     if (quota)
@@ -31,7 +31,11 @@
     {#each agents.installed as agent (agent.id)}
       {const note = $derived(noteOf(agent))}
       <li>
-        <button type="button" title={joinParts(agent.version, credentialOf(agent), agent.path)} onclick={showAll}>
+        <button
+          type="button"
+          title={joinParts(agent.quota && describeQuota(agent.quota), agent.version, credentialOf(agent), agent.path)}
+          onclick={showAll}
+        >
           <AgentDot agent={agent.id} />
           <span class={["name truncate", !agent.enabled && "dim"]}>{agent.name}</span>
           <span class={["note small truncate", note.tone]}>{note.text}</span>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { chord } from "../components/keys";
+  import { shortcutOf } from "../palette/action";
   import MenuButton from "../palette/MenuButton.svelte";
   import { ACTIONS, COMMANDS, openThread } from "../project/commands";
   import { project } from "../project/project.svelte";
@@ -8,6 +8,8 @@
 
   const ENTRIES = [
     ["New thread", "n"],
+    ["Search", "F"],
+    ["Usage", "u"],
     ["Open project", "o"],
     ["Settings", ","],
   ] as const;
@@ -22,7 +24,7 @@
   {#each ENTRIES as [label, key] (key)}
     <button type="button" onclick={COMMANDS[key]}>
       {label}
-      <kbd class="dim">{chord(key.toUpperCase())}</kbd>
+      <kbd class="dim">{shortcutOf({ key })}</kbd>
     </button>
   {/each}
   <ThreadList onopen={openThread} />

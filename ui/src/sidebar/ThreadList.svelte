@@ -1,43 +1,68 @@
 <script lang="ts">
+  import ChevronDown from "@lucide/svelte/icons/chevron-down";
+  import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import { Virtualizer } from "virtua/svelte";
-  import ConfirmDialog from "../components/ConfirmDialog.svelte";
   import { nowByMinute } from "../format/clock";
   import { dayHeading } from "../format/time";
-  import { request } from "../host";
-  import type { ThreadSummary } from "../host/protocol";
   import { project } from "../project/project.svelte";
   import ThreadRow from "./ThreadRow.svelte";
 
   let { onopen }: { onopen: (threadId: string) => void } = $props();
-  let deleting = $state.raw<ThreadSummary>();
 
-  /** Threads, with a heading before the first of each day. */
+  const ARCHIVED = "Archived";
+  const isInArchive = $derived(!!project.thread?.archived);
+  let archiveShown = $state(false);
+  $effect(() => {
+    if (isInArchive) archiveShown = true;
+  });
+
+  const archived = $derived(project.threads.filter((thread) => thread.archived));
+
+  /** Threads, with a heading before each group: the pinned, each day's, and the archived. */
   const rows = $derived.by(() => {
     const now = nowByMinute();
-    return [...Map.groupBy(project.threads, (thread) => dayHeading(thread.updatedAt, now))].flat(2);
+    const listed = project.threads.filter((thread) => !thread.archived);
+    listed.sort((one, other) => Number(other.pinned) - Number(one.pinned));
+    const groups = Map.groupBy(listed, (thread) => (thread.pinned ? "Pinned" : dayHeading(thread.updatedAt, now)));
+    if (archived.length > 0) groups.set(ARCHIVED, archiveShown ? archived : []);
+    return [...groups].flat(2);
   });
-  const tabStop = $derived(project.thread ?? project.threads[0]);
+  const tabStop = $derived(
+    project.thread && rows.includes(project.thread) ? project.thread : rows.find((row) => typeof row !== "string"),
+  );
 
   function onkeydown(event: KeyboardEvent & { currentTarget: HTMLElement }) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step) return;
     event.preventDefault();
-    const threads = [...event.currentTarget.querySelectorAll("[data-state]")] as HTMLElement[];
-    threads[threads.indexOf(event.target as HTMLElement) + step]?.focus();
+    const stops = [...event.currentTarget.querySelectorAll("[data-state], .archive")] as HTMLElement[];
+    stops[stops.indexOf(event.target as HTMLElement) + step]?.focus();
   }
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_element_interactions (the keys come from the buttons inside) -->
 <nav aria-label="Threads" {onkeydown}>
-  {#if tabStop}
+  {#if rows.length > 0}
     <Virtualizer
       data={rows}
       getKey={(row) => (typeof row === "string" ? row : row.id)}
       itemSize={31}
-      keepMounted={[rows.indexOf(tabStop)]}
+      keepMounted={tabStop ? [rows.indexOf(tabStop)] : []}
     >
       {#snippet children(row)}
-        {#if typeof row === "string"}
+        {#if row === ARCHIVED}
+          {const Chevron = $derived(archiveShown ? ChevronDown : ChevronRight)}
+          <h2 class="small dim">
+            <button
+              type="button"
+              class="archive"
+              aria-expanded={archiveShown}
+              onclick={() => (archiveShown = !archiveShown)}
+            >
+              {row} ({archived.length}) <Chevron size={12} />
+            </button>
+          </h2>
+        {:else if typeof row === "string"}
           <h2 class="small dim">{row}</h2>
         {:else}
           <ThreadRow
@@ -45,7 +70,6 @@
             current={row.id === project.threadId}
             tabStop={row === tabStop}
             onopen={() => onopen(row.id)}
-            ondelete={() => (deleting = row)}
           />
         {/if}
       {/snippet}
@@ -54,19 +78,6 @@
     <p class="small dim">No threads yet.</p>
   {/if}
 </nav>
-
-{#if deleting}
-  {const threadId = $derived(deleting.id)}
-  <ConfirmDialog
-    title="Delete this thread?"
-    verb="Delete"
-    act={() => request({ type: "delete_thread", threadId }).then(project.reloadThreads)}
-    onclose={() => (deleting = undefined)}
-  >
-    “{deleting.title}” and its checkpoints are deleted, so its turns can no longer be undone. Your files stay as they
-    are.
-  </ConfirmDialog>
-{/if}
 
 <style>
   nav {
@@ -82,5 +93,15 @@
 
   h2 {
     font-weight: 500;
+  }
+
+  .archive {
+    display: flex;
+    align-items: center;
+    gap: 4px;
+  }
+
+  .archive:hover {
+    color: var(--text);
   }
 </style>

@@ -1,9 +1,11 @@
 <script lang="ts">
-  import Trash from "@lucide/svelte/icons/trash-2";
-  import Button from "../components/Button.svelte";
   import { nowByMinute } from "../format/clock";
   import { formatAge } from "../format/time";
+  import { deleteThread } from "../history/actions";
+  import ThreadMenu from "../history/ThreadMenu.svelte";
   import type { ThreadSummary } from "../host/protocol";
+  import { notices } from "../notices/notices.svelte";
+  import { dialogs } from "../project/dialogs.svelte";
 
   interface Props {
     thread: ThreadSummary;
@@ -11,12 +13,25 @@
     /** Tab stops at one row, and the arrow keys reach the rest. */
     tabStop: boolean;
     onopen: () => void;
-    ondelete: () => void;
   }
 
-  let { thread, current, tabStop, onopen, ondelete }: Props = $props();
+  let { thread, current, tabStop, onopen }: Props = $props();
 
   const STATES = { idle: undefined, working: "working", needs_you: "needs you", working_elsewhere: "elsewhere" };
+
+  const tabindex = $derived(tabStop ? 0 : -1);
+  const unread = $derived(thread.unread && thread.state === "idle" && !(current && document.hasFocus()));
+  const rename = () => dialogs.show({ type: "rename", thread });
+
+  function onkeydown({ key, metaKey, repeat }: KeyboardEvent) {
+    if (key === "F2") rename();
+    if ((key === "Delete" || (key === "Backspace" && metaKey)) && !repeat) notices.attempt(deleteThread(thread));
+  }
+
+  function oncontextmenu(event: MouseEvent & { currentTarget: HTMLElement }) {
+    event.preventDefault();
+    event.currentTarget.parentElement?.querySelector<HTMLElement>("[aria-haspopup]")?.click();
+  }
 </script>
 
 <div class={["row", { current }]}>
@@ -26,27 +41,23 @@
     data-testid="thread"
     data-state={thread.state}
     aria-current={current}
-    tabindex={tabStop ? 0 : -1}
+    data-unread={unread}
+    {tabindex}
     title={thread.title}
     onclick={onopen}
-    onkeydown={(event) => (event.key === "Delete" || event.key === "Backspace") && ondelete()}
+    ondblclick={rename}
+    {oncontextmenu}
+    {onkeydown}
   >
-    <span class="truncate grow">{thread.title}</span>
+    <span class="title truncate grow">{thread.title}</span>
+    {#if unread}
+      <span class="unread" role="img" aria-label="Unread"></span>
+    {/if}
     <span class={["state small", thread.state === "needs_you" ? "amber" : "dim"]}>
       {STATES[thread.state] ?? formatAge(nowByMinute() - thread.updatedAt)}
     </span>
   </button>
-  {#if thread.state === "idle"}
-    <Button
-      variant="quiet"
-      class="delete"
-      aria-label="Delete {thread.title}"
-      tabindex={tabStop ? 0 : -1}
-      onclick={ondelete}
-    >
-      <Trash size={13} />
-    </Button>
-  {/if}
+  <ThreadMenu {thread} label="Actions for {thread.title}" {tabindex} />
 </div>
 
 <style>
@@ -80,20 +91,32 @@
     text-align: right;
   }
 
-  .row :global(.delete) {
+  [data-unread="true"] .title {
+    font-weight: 600;
+  }
+
+  .unread {
+    flex: none;
+    width: 7px;
+    height: 7px;
+    border-radius: 50%;
+    background: var(--accent);
+  }
+
+  .row > :global([aria-haspopup]) {
     position: absolute;
     top: 2px;
     right: 2px;
     opacity: 0;
   }
 
-  .row:hover :global(.delete),
-  .row :global(.delete:focus-visible) {
+  .row:hover > :global([aria-haspopup]),
+  .row > :global([aria-haspopup]:is(:focus-visible, [aria-expanded="true"])) {
     opacity: 1;
   }
 
-  .row:hover [data-state="idle"] .state,
-  .row:has(:global(.delete:focus-visible)) .state {
+  .row:hover .state,
+  .row:has(:global([aria-haspopup]:is(:focus-visible, [aria-expanded="true"]))) .state {
     opacity: 0;
   }
 </style>
