@@ -41,6 +41,7 @@ pub fn job_start(bench: &Bench) -> Vec<Row> {
         gate.open();
         let job = since(start, &hosted);
 
+        settle(&world);
         let start = Instant::now();
         hosted.send(options(Mode::Ask, &[Cli::Claude], &task));
         [job, since(start, &hosted)]
