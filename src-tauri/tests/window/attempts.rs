@@ -9,6 +9,11 @@ use crate::support::*;
 
 const GREETING: &str = "src/greeting.txt";
 
+/// A command, since the scripted file tools name paths in the project and not in a copy.
+fn write(path: &str, line: &str) -> Step {
+    Step::shell(format!("echo {line} > {path}"))
+}
+
 fn card(agent: &str) -> String {
     format!("[data-attempt={agent}]")
 }
@@ -29,10 +34,9 @@ fn two_attempts_from_a_stop_to_an_apply_that_conflicts() {
     let project = world.project().display().to_string();
     let settings = json!({"projects": {project: {"testCommand": "grep goodbye src/greeting.txt"}}});
     world.write(world.tercet_home().join("settings.json"), settings.to_string());
-    let steps =
-        [Step::edit(GREETING, "hello", "goodbye"), Step::write("farewell.txt", "so long\n"), Step::text("Done.")];
+    let steps = [write(GREETING, "goodbye"), write("farewell.txt", "so long"), Step::text("Done.")];
     world.script_when(When::cli(Cli::Claude).and("Change the greeting"), steps);
-    let steps = [Step::edit(GREETING, "hello", "howdy"), Step::text("Half done."), Step::hang()];
+    let steps = [write(GREETING, "howdy"), Step::text("Half done."), Step::hang()];
     world.script_when(When::cli(Cli::Codex).and("Change the greeting"), steps);
     let before = (world.files(), world.git_state());
     let app = open(&world);
@@ -40,6 +44,7 @@ fn two_attempts_from_a_stop_to_an_apply_that_conflicts() {
 
     app.choose_mode("Compare");
     app.click(Target::button("Test each copy"));
+    app.choose("Approvals", "Allow all");
     app.send("Change the greeting");
     expect_in(&app, "claude", "Passed");
     app.hear("Half done.");
@@ -49,7 +54,7 @@ fn two_attempts_from_a_stop_to_an_apply_that_conflicts() {
     app.screenshot("attempts");
 
     click_in(&app, "codex", "Follow up");
-    app.complete(&world.script("more", [Step::write("more.txt", "more\n"), Step::text("Finished.")]));
+    app.complete(&world.script("more", [write("more.txt", "more"), Step::text("Finished.")]));
     assert_eq!(world.last_request().cli, Cli::Codex);
     expect_in(&app, "codex", "Failed");
     click_in(&app, "codex", "2 files");
@@ -99,9 +104,10 @@ fn a_thread_in_its_own_copy() {
     let app = open_in(&world, Theme::Dark);
     app.resize(800, 600);
     app.choose_mode("Fix");
-    app.click(Target::button("In a copy"));
-    app.complete(&world.script("one", [Step::edit(GREETING, "hello", "goodbye"), Step::text("Done.")]));
-    app.complete(&world.script("two", [Step::edit(GREETING, "goodbye", "goodbye for now"), Step::text("Done.")]));
+    app.click(Target::button("In its own copy"));
+    app.choose("Approvals", "Allow all");
+    app.complete(&world.script("one", [write(GREETING, "goodbye"), Step::text("Done.")]));
+    app.complete(&world.script("two", [Step::shell("sed -i 's/$/ for now/' src/greeting.txt"), Step::text("Done.")]));
     assert_eq!(world.read(GREETING), "hello\n");
     app.screenshot("attempts-small");
 

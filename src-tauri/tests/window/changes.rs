@@ -50,7 +50,7 @@ fn fix_and_stop(world: &World, app: &App) {
     app.wait_for(Target::button("4 files"));
 
     app.type_in(MESSAGE, "Leave the public API alone.");
-    app.wait_for_text("You can send this when the turn ends");
+    app.wait_for_text("Queue waits for this run to finish");
     app.click(Target::button("Stop").within(COMPOSER));
     app.wait_for_outcome("cancelled");
     app.wait_for(Target::button("Keep").within(DIFF));
@@ -68,34 +68,41 @@ fn fix_and_stop(world: &World, app: &App) {
 
 fn keep_six_and_revert_two(world: &World, app: &App) {
     let with_own_note = |values| limits(values).replace("Note 4 on limit 6", "My own note");
-    world.write(LIMITS, with_own_note([2, 2, 2, 2, 2, 2, 2, 9, 7]));
+    world.write(LIMITS, with_own_note([2, 2, 2, 2, 2, 2, 2, 2, 7]));
     // In the composer they are only letters.
     app.type_in(MESSAGE, " xy");
     app.click(line("LIMIT_0: u32 = 2;"));
     type_keys(app, "yyyyyxx");
     let expect_file = |values| wait_until("the file to follow", || world.read(LIMITS) == with_own_note(values));
-    expect_file([2, 2, 2, 2, 2, 1, 1, 9, 7]);
+    expect_file([2, 2, 2, 2, 2, 1, 1, 2, 7]);
 
+    world.write(LIMITS, with_own_note([2, 2, 2, 2, 2, 1, 1, 9, 7]));
     type_keys(app, "x");
     app.wait_for(Target::named("dialog pre", "LIMIT_7: u32 = 9;"));
     app.screenshot("changes-conflict");
     app.press(&[key::ESCAPE]);
     app.wait_until_gone(DIALOG);
-    type_keys(app, "kr");
-    expect_file([2, 2, 2, 2, 2, 1, 2, 9, 7]);
-    type_keys(app, "x");
     expect_file([2, 2, 2, 2, 2, 1, 1, 9, 7]);
+    world.write(LIMITS, with_own_note([2, 2, 2, 2, 2, 1, 1, 2, 7]));
+
+    type_keys(app, "kr");
+    expect_file([2, 2, 2, 2, 2, 1, 2, 2, 7]);
+    type_keys(app, "x");
+    expect_file([2, 2, 2, 2, 2, 1, 1, 2, 7]);
     type_keys(app, "z");
     app.wait_for(Target::named("dialog button:focus", "Redo 1 file"));
     app.press(&[key::ENTER]);
-    expect_file([2, 2, 2, 2, 2, 1, 2, 9, 7]);
+    expect_file([2, 2, 2, 2, 2, 1, 2, 2, 7]);
     app.wait_until_gone(DIALOG);
     wait_for_hunk(app, 58, "undecided");
     type_keys(app, "kxy");
     wait_for_hunk(app, 68, "kept");
     wait_for_hunk(app, 58, "reverted");
-    expect_file([2, 2, 2, 2, 2, 1, 1, 9, 7]);
+    expect_file([2, 2, 2, 2, 2, 1, 1, 2, 7]);
     app.screenshot("changes-reverted");
+    app.resize(800, 600);
+    app.screenshot("changes-small");
+    app.resize(1440, 860);
 }
 
 fn comment_and_be_heard(world: &World, app: &App) {
@@ -136,6 +143,12 @@ fn commit_past_a_hook(world: &World, app: &App) {
     world.write_program(".git/hooks/pre-commit", "#!/bin/sh\necho 'lint: line too long' >&2\nexit 1\n");
     world.script_when(When::text("Write a git commit message"), [Step::text("Raise the limits")]);
     app.wait_for_text("Your own 2 uncommitted edits are left out.");
+    let kept = world.read(LIMITS);
+    world.write(LIMITS, kept.replace("LIMIT_7: u32 = 2", "LIMIT_7: u32 = 9"));
+    app.click(Target::button("Commit kept changes"));
+    assert!(app.text("dialog [aria-label='Left out']").contains("src/limits.rs: the change overlaps"));
+    app.click(Target::button("Cancel").within(DIALOG));
+    world.write(LIMITS, kept);
     app.click(Target::button("Commit kept changes"));
     app.click(Target::button("Have the agent draft it"));
     app.wait_for_value("dialog textarea", "Raise the limits");
@@ -149,7 +162,7 @@ fn commit_past_a_hook(world: &World, app: &App) {
     app.click(Target::button("Commit 4 files").within(DIALOG));
     app.wait_for_text("Committed 4 files as");
     assert_eq!(world.git(&["log", "-1", "--format=%an: %s"]), "Test: Raise the limits for uploads\n");
-    assert_eq!(world.git(&["show", &format!("HEAD:{LIMITS}")]), limits([2, 2, 2, 2, 2, 1, 1, 1, 1]));
+    assert_eq!(world.git(&["show", &format!("HEAD:{LIMITS}")]), limits([2, 2, 2, 2, 2, 1, 1, 2, 1]));
     assert_eq!(world.git(&["show", "HEAD:tools/windows.txt"]), "one\r\ntwo\r\nsix\r\n");
     assert_eq!(world.git(&["status", "--porcelain"]), " M src/limits.rs\nM  staged.txt\n?? tools/data.bin\n");
 }

@@ -76,6 +76,9 @@ fn three_rounds_with_a_reviewer_that_fails_once() {
     assert_eq!(world.files(), files);
     app.resize(800, 600);
     app.screenshot("review-small");
+    app.click(Target::button("Changes").within(SIDE_COLUMN));
+    app.wait_for(line("seconds.unwrap_or(fallback)"));
+    app.screenshot("review-small-diff");
 }
 
 fn read_the_summary(app: &App) {
@@ -129,4 +132,42 @@ fn dismiss_reply_and_have_a_finding_fixed() {
     world.wait_for_request(|request| request.cli == Cli::Claude && request.mentions("A minute is enough."));
     app.wait_for_text("1 verified · 2 dismissed");
     app.screenshot("review-clean");
+}
+
+#[test]
+fn a_branch_is_reviewed_within_limits_and_without_the_reviewer_that_failed() {
+    let world = World::offering(&[Cli::Codex, Cli::Gemini]);
+    world.commit_all("Start");
+    world.git(&["switch", "--create", "retry"]);
+    world.write("src/retry.rs", "pub const TRIES: u32 = 5;\n");
+    world.write("id_rsa", "secret\n");
+    world.commit_all("Retry");
+    world.script_when(When::cli(Cli::Codex), [Step::text(r#"{"findings": []}"#)]);
+    world.script_when(When::cli(Cli::Gemini), [Step::http_error(400)]);
+    let app = open_in(&world, Theme::Dark);
+    choose_reviewers(&app);
+    app.resize(800, 600);
+
+    app.choose("What to review", "A commit");
+    assert_eq!(app.text(Target::field("Commit to review")), "HEAD");
+    app.type_in(Target::field("Commit to review"), "-nonsense");
+    app.wait_for(Target::named("[aria-label='Review setup'] [role=status]", "Git knows no commit"));
+    app.choose("What to review", "This branch");
+    app.click(Target::button("1 file +1 1 held back"));
+    assert!(app.text("dialog [aria-label='Held back']").contains("id_rsa"));
+    app.screenshot("review-scope");
+    app.press(&[key::ESCAPE]);
+    app.click(Target::button("Limits"));
+    app.type_in(Target::field("Tokens"), "500000");
+    app.screenshot("review-limits");
+    app.press(&[key::ENTER]);
+    app.click(Target::button("Start review"));
+
+    wait_for_verdict(&app, "incomplete");
+    app.screenshot("review-incomplete-small");
+    app.resize(1440, 860);
+    app.wait_for_text("of 500k tokens");
+    app.click(Target::button("Go on without Gemini"));
+    wait_for_verdict(&app, "clean");
+    world.wait_for_request(|request| request.prompt().contains("+pub const TRIES"));
 }

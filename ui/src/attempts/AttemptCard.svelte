@@ -32,6 +32,7 @@
   const name = $derived(attemptName(attempt));
   const scope = $derived({ type: "attempt", attemptId: id } as const);
   const open = $derived(isOpen(attempt));
+  const busy = $derived(open && attempt.state !== "ready");
   const unfinished = $derived(attempt.state === "ready" && error !== undefined);
   const named = $derived(files.filter((file) => !file.ignored).slice(0, FILES_NAMED));
   const close = () => (dialog = undefined);
@@ -48,7 +49,9 @@
   <dl class="small">
     <dt>Diff</dt>
     <dd>
-      {#if open}
+      {#if busy}
+        <button type="button" class="link" onclick={() => side.showChanges(scope)}>Watch it</button>
+      {:else if open}
         <button type="button" class="link" onclick={() => side.showChanges(scope)}>
           {plural(files.length, "file")}
         </button>
@@ -70,7 +73,7 @@
           {test.success ? "Passed" : "Failed"} in {formatDuration(test.durationMs)}
         </button>
       {:else}
-        {attempt.state === "testing" ? "Running" : "Not run"}
+        {attempt.state === "testing" ? "Running" : busy && attempt.testCommand ? "Waiting" : "Not run"}
       {/if}
     </dd>
     <dt>Time</dt>

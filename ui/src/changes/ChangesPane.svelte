@@ -37,7 +37,7 @@
     }),
   );
   onMount(() => {
-    if (side.changes) side.reloadChanges();
+    if (side.changes?.live) side.reloadChanges();
   });
 </script>
 
@@ -54,7 +54,9 @@
 {:else if side.changes?.turns.length}
   <PaneFooter {status}>
     {#if project.info?.isGit}
-      <Button disabled={side.changes.live} onclick={() => dialogs.show({ type: "commit", threadId })}>Commit kept changes…</Button>
+      <Button disabled={side.changes.live} onclick={() => dialogs.show({ type: "commit", threadId })}
+        >Commit kept changes…</Button
+      >
     {/if}
   </PaneFooter>
 {/if}

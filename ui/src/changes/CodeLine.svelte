@@ -1,11 +1,11 @@
 <script lang="ts">
-  import type { HTMLAttributes } from "svelte/elements";
+  import type { Snippet } from "svelte";
   import { plural } from "../format/amounts";
   import type { Token } from "../highlight";
   import type { Line } from "./lines";
   import { shownRange, spansOf } from "./spans";
 
-  interface Props extends HTMLAttributes<HTMLDivElement> {
+  interface Props {
     line: Line;
     /** Which of the line's two numbers to show. */
     oldSide?: boolean;
@@ -13,38 +13,56 @@
     selected?: boolean;
     /** Its hunk was reverted. */
     faded?: boolean;
+    /** Its index in its block. */
+    cell?: number;
+    cursor?: boolean;
+    /** Controls that lie over the line. */
+    children?: Snippet;
   }
 
   const SIGNS = { added: "+", removed: "−", context: "" };
   const FIRST_REACH = 600;
   const FURTHER_REACH = 8000;
 
-  let { line, oldSide, tokens = [], selected = false, faded = false, children, ...rest }: Props = $props();
+  let { line, oldSide, tokens = [], selected = false, faded = false, cell, cursor, children }: Props = $props();
   let reach = $state(FIRST_REACH);
   const range = $derived(shownRange(line, reach));
   const indent = $derived((/^[ \t]*/.exec(line.text)?.[0] ?? "").replaceAll("\t", "    ").length);
-  const spans = $derived(spansOf(line, faded ? [] : tokens, range));
+
+  /** A scroll mounts hundreds of spans a frame, too many for an each block with its effects for every one. */
+  function write(code: HTMLElement) {
+    const nodes = spansOf(line, faded ? [] : tokens, range).map(({ text, color, marked }) => {
+      if (!color && !marked) return text;
+      const span = document.createElement("span");
+      span.textContent = text;
+      if (color) span.style.color = color;
+      if (marked) span.className = "mark";
+      return span;
+    });
+    code.replaceChildren(...nodes);
+  }
 </script>
 
 {#snippet more(count: number)}
-  {#if count > 0}
-    <button type="button" class="aside link" onclick={() => (reach += FURTHER_REACH)}>
-      … {plural(count, "more character")}
-    </button>
-  {/if}
+  <button type="button" class="aside link" onclick={() => (reach += FURTHER_REACH)}>
+    … {plural(count, "more character")}
+  </button>
 {/snippet}
 
-<div class={["line mono", line.kind, { selected, faded }]} {...rest}>
+<div
+  class={["line mono", line.kind, { selected, faded, tooled: children }]}
+  data-cell={cell}
+  data-cursor={cursor || undefined}
+>
   <span class="gutter" data-sign={SIGNS[line.kind]}>{(oldSide ?? line.kind === "removed") ? line.old : line.new}</span>
-  <div class="text" style:--hang="{indent + 2}ch">
-    {@render more(range[0])}
-    <code data-find="yes">
-      {#each spans as span}
-        <span class={{ mark: span.marked }} style:color={span.color}>{span.text}</span>
-      {/each}
-    </code>
-    {@render more(line.text.length - range[1])}
-    {#if line.noNewline}
+  <div class="text" style:--hang={indent ? `${indent + 2}ch` : undefined}>
+    {#if range[0] > 0}
+      {@render more(range[0])}
+    {/if}
+    <code {@attach write}></code>
+    {#if range[1] < line.text.length}
+      {@render more(line.text.length - range[1])}
+    {:else if line.noNewline}
       <span class="aside dim">No newline at the end</span>
     {/if}
   </div>
@@ -53,11 +71,14 @@
 
 <style>
   .line {
-    position: relative;
     display: flex;
     min-width: 0;
     background: var(--tint, none);
     line-height: 20px;
+  }
+
+  .tooled {
+    position: relative;
   }
 
   .added {
@@ -105,7 +126,7 @@
   .text {
     flex: 1;
     min-width: 0;
-    --inset: min(var(--hang), var(--deepest-hang, 14ch));
+    --inset: min(var(--hang, 2ch), var(--deepest-hang, 14ch));
     padding: 0 6px 0 var(--inset);
     text-indent: calc(-1 * var(--inset));
     overflow-wrap: anywhere;
@@ -115,12 +136,12 @@
     white-space: break-spaces;
   }
 
-  .mark {
+  code :global(.mark) {
     padding-block: 1px;
     background: var(--mark);
   }
 
-  .faded .mark {
+  .faded code :global(.mark) {
     background: var(--tint);
   }
 

@@ -26,15 +26,16 @@
   );
   const split = $derived(cells[0]?.length === 2);
   const digits = $derived(Math.max(String(pane.files.diff(path)?.newLineCount).length, split ? 2 : 4));
-  let hovered = $state<HTMLElement>();
+  const lines = $derived(cells.flat());
+  let hovered = $state(-1);
 
-  const cellOf = ({ target }: Event) => (target as Element).closest<HTMLElement>("[data-cell]") ?? undefined;
-  const lineOf = (cell?: HTMLElement) => cells.flat()[Number(cell?.dataset.cell)];
+  const cellOf = ({ target }: Event) =>
+    Number((target as Element).closest<HTMLElement>("[data-cell]")?.dataset.cell ?? -1);
   const inGutter = ({ target }: Event) => (target as Element).matches(".gutter");
 
   /** Pressing on a line's number and dragging over others starts a comment on them all. */
   function onpointerdown(event: PointerEvent) {
-    const line = lineOf(cellOf(event));
+    const line = lines[cellOf(event)];
     if (!line || event.button !== 0 || (event.target as Element).closest("button")) return;
     cursor.selectLine(path, line, hunk, event.shiftKey);
     if (!inGutter(event)) return;
@@ -48,10 +49,27 @@
 
   function onpointerover(event: PointerEvent) {
     hovered = cellOf(event);
-    const line = lineOf(hovered);
+    const line = lines[hovered];
     if (line && pane.dragging && cursor.at?.path === path) cursor.selectLine(path, line, hunk, true);
   }
 </script>
+
+{#snippet tools()}
+  {#if !file.ignored}
+    <span class="invitation" aria-hidden="true"><MessageSquarePlus size={12} /></span>
+  {/if}
+  {#if file.kind !== "deleted" && pane.canOpen}
+    <button
+      type="button"
+      tabindex="-1"
+      aria-label="Open this line in your editor"
+      title="Open in your editor (O)"
+      onclick={() => openInEditor(path, lines[hovered]?.new)}
+    >
+      <SquareArrowOutUpRight size={12} />
+    </button>
+  {/if}
+{/snippet}
 
 <!-- svelte-ignore a11y_no_static_element_interactions (the list has a key for all that the pointer does here) -->
 <div
@@ -59,9 +77,9 @@
   style:--digits={digits}
   {onpointerdown}
   {onpointerover}
-  onpointerleave={() => (hovered = undefined)}
+  onpointerleave={() => (hovered = -1)}
 >
-  {#each cells.flat() as line, index}
+  {#each lines as line, index}
     {#if line}
       {const selected = $derived(cursor.selects(path, line))}
       <CodeLine
@@ -70,26 +88,10 @@
         tokens={tokensOf(line)}
         {selected}
         faded={hunk?.state === "reverted"}
-        data-cell={index}
-        data-cursor={(selected && placeOf(line) === cursor.at?.place) || undefined}
-      >
-        {#if hovered?.dataset.cell === String(index) && !pane.dragging}
-          {#if !file.ignored}
-            <span class="invitation" aria-hidden="true"><MessageSquarePlus size={12} /></span>
-          {/if}
-          {#if file.kind !== "deleted" && pane.canOpen}
-            <button
-              type="button"
-              tabindex="-1"
-              aria-label="Open this line in your editor"
-              title="Open in your editor (O)"
-              onclick={() => openInEditor(path, line.new)}
-            >
-              <SquareArrowOutUpRight size={12} />
-            </button>
-          {/if}
-        {/if}
-      </CodeLine>
+        cell={index}
+        cursor={selected && placeOf(line) === cursor.at?.place}
+        children={hovered === index && !pane.dragging ? tools : undefined}
+      />
     {:else}
       <div class="blank"></div>
     {/if}

@@ -4,7 +4,7 @@ import { type Line, numberOn } from "./lines";
 const REMEMBERED = 200;
 const LONGEST_LINE = 1000;
 /** Lines that only flash past in a scroll are not worth the worker's time. */
-const SETTLE_MS = 40;
+const SETTLE_MS = 60;
 
 /** By path and code, oldest first. A diff that is fetched again finds its colours here, and does not flicker. */
 const jobs = new Map<string, { done: Promise<unknown>; lines?: Token[][] }>();
@@ -46,6 +46,7 @@ export function colourLines(path: () => string, passage: () => Line[]): (line: L
 
   $effect(() => {
     const [missing, file] = [sides.filter(({ key }) => !jobs.get(key)?.lines), path()];
+    if (missing.length === 0) return;
     const timer = setTimeout(() => {
       for (const { key, code } of missing) (jobs.get(key) ?? start(key, code, file)).done.then(() => arrivals++);
     }, SETTLE_MS);

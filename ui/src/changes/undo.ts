@@ -1,6 +1,7 @@
 import { request } from "../host";
 import type { UndoEffect, UndoPlan, UndoTarget } from "../host/protocol";
 import { project } from "../project/project.svelte";
+import { side } from "../side/side.svelte";
 
 export const needsAttention = ({ steps, unrestorable }: UndoPlan) =>
   unrestorable.length > 0 || steps.some((step) => step.effect === "conflict");
@@ -8,6 +9,8 @@ export const needsAttention = ({ steps, unrestorable }: UndoPlan) =>
 export async function runUndo(target: UndoTarget, skip: string[]): Promise<UndoPlan> {
   const result = await request({ type: "undo", target, skip });
   if (target.type === "redo" && result.messages > 0) project.reloadThread();
+  // A fix that is taken back reopens its finding.
+  if (side.review) side.reloadReview();
   return result;
 }
 

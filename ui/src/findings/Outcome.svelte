@@ -9,6 +9,7 @@
   import { plural } from "../format/amounts";
   import type { Review, ReviewVerdict, UndoTarget } from "../host/protocol";
   import { project } from "../project/project.svelte";
+  import { side } from "../side/side.svelte";
   import { agentItems, nameOf, takeStep } from "./actions";
   import Summary from "./Summary.svelte";
   import { isSettled } from "./wording";
@@ -33,6 +34,11 @@
     review.reviewers.flatMap((reviewer, index) => (reviewer.dropped ? [] : { ...reviewer, index })),
   );
   const anyFailed = $derived(seated.some(({ failure }) => failure));
+  const undo = $derived.by(() => {
+    const written = review.undo?.type === "turns" ? review.undo.turnIds : [];
+    const turns = side.changes?.turns.filter(({ turnId }) => written.includes(turnId));
+    return turns?.every(({ files, undone }) => files === 0 || undone) ? undefined : review.undo;
+  });
   const disabled = $derived(project.working);
 </script>
 
@@ -75,8 +81,8 @@
       <Button variant="primary" {disabled} onclick={() => takeStep(review, { type: "retry" })}>Resume</Button>
     {/if}
     <Button onclick={() => (summarising = true)}>Summary</Button>
-    {#if review.undo}
-      <Button {disabled} onclick={() => (undoing = review.undo)}>Undo the debate…</Button>
+    {#if undo}
+      <Button {disabled} onclick={() => (undoing = undo)}>Undo the debate…</Button>
     {/if}
   </div>
 </section>

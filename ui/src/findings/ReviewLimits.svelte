@@ -35,7 +35,7 @@
 </script>
 
 <Dialog title="Limits of the debate" width={420} {onclose}>
-  <p class="dim">It ends when the reviewers agree, or at the first of these limits.</p>
+  <p class="dim">It ends when the reviewers agree, or at the first limit.</p>
   <div class="fields" bind:this={fields}>
     {#each CAPS as { name, label, ...rules } (name)}
       <label class="row">
@@ -60,7 +60,7 @@
       />
     </div>
   </div>
-  <p class="small dim">The spend cap counts only agents that report their cost. The token cap counts all.</p>
+  <p class="small dim">A cap counts what agents report, and not all report a cost.</p>
 
   {#snippet actions()}
     <Button variant="primary" onclick={finish}>Done</Button>

@@ -73,9 +73,7 @@
         No author
       {/if}
     </Menu>
-    <Button variant="quiet" aria-label="Limits of the debate" onclick={() => (dialog = "limits")}
-      >{limits || "Limits"}…</Button
-    >
+    <Button variant="quiet" onclick={() => (dialog = "limits")}>{limits ? `Limits: ${limits}` : "Limits…"}</Button>
   </div>
   <div class="small" role="status">
     {#if failure}

@@ -29,6 +29,10 @@
 </Dialog>
 
 <style>
+  p::first-letter {
+    text-transform: uppercase;
+  }
+
   div {
     display: flex;
     align-items: center;

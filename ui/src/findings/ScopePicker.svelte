@@ -10,7 +10,7 @@
   import { isOpen, side } from "../side/side.svelte";
 
   const NAMES: Record<ReviewScope["type"], string> = {
-    uncommitted: "Uncommitted changes",
+    uncommitted: "Uncommitted",
     branch: "This branch",
     commit: "A commit",
     turn: "A turn",
