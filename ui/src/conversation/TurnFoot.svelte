@@ -20,7 +20,7 @@
 
   const { ending, changes } = $derived(turn);
   /** A review is resumed as a whole, from its end, and a job by its manager. */
-  const resumes = $derived(run.mode !== "review" && !turn.task);
+  const resumes = $derived(run.mode !== "review" && !turn.task && turn.role !== "terminal");
 
   const changedMeanwhile = $derived.by(() => {
     const paths = changes?.files.map((file) => file.path) ?? [];
@@ -76,7 +76,7 @@
       <span class="truncate">
         {joinParts(
           !inCard && formatDuration(ending.durationMs),
-          formatUsage(turn.usage),
+          turn.role !== "terminal" && formatUsage(turn.usage),
           !inCard && turn.model && agents.modelName(turn.agent, turn.model),
           turn.writes && changes?.files.length === 0 && "no files changed",
         )}

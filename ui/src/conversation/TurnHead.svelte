@@ -7,7 +7,14 @@
 
   let { run, turn }: { run: Run; turn: Turn } = $props();
 
-  const ROLES = { ask: "Ask", fix: "Fix", reviewer: "Reviewer", author: "Author", manager: "Manager" };
+  const ROLES = {
+    ask: "Ask",
+    fix: "Fix",
+    reviewer: "Reviewer",
+    author: "Author",
+    manager: "Manager",
+    terminal: "In the terminal",
+  };
 </script>
 
 <h2>

@@ -52,6 +52,12 @@ const ON_A_THREAD: ThreadAction[] = [
     when: ({ pinned, archived }) => pinned && !archived,
     run: ({ id }) => changeThread(id, { pinned: false }),
   },
+  {
+    name: "Continue in terminal",
+    slash: "terminal",
+    when: isIdle,
+    run: (thread) => dialogs.show({ type: "terminal", thread }),
+  },
   { name: "Export thread", slash: "export", run: (thread) => dialogs.show({ type: "export", thread }) },
   { name: "Archive thread", slash: "archive", when: (thread) => isIdle(thread) && !thread.archived, run: archive },
   {
@@ -71,6 +77,7 @@ export const threadMenu = (thread: ThreadSummary): MenuItem[] =>
 
 export const HISTORY_ACTIONS: Action[] = [
   { menu: "File", name: "Search", key: "F", slash: "search", run: () => dialogs.show({ type: "search" }) },
+  { menu: "File", name: "Import terminal sessions", slash: "import", run: () => dialogs.show({ type: "import" }) },
   { menu: "View", name: "Usage", key: "u", slash: "usage", run: () => dialogs.show({ type: "usage" }) },
   ...ON_A_THREAD.map(
     ({ name, slash, when, run }): Action => ({

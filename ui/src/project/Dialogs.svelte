@@ -43,6 +43,15 @@
   {#await import("../history/ExportDialog.svelte") then { default: ExportDialog }}
     <ExportDialog {thread} onclose={close} />
   {/await}
+{:else if shown?.type === "terminal"}
+  {const thread = $derived(shown.thread)}
+  {#await import("../history/TerminalDialog.svelte") then { default: TerminalDialog }}
+    <TerminalDialog {thread} onclose={close} />
+  {/await}
+{:else if shown?.type === "import"}
+  {#await import("../history/ImportDialog.svelte") then { default: ImportDialog }}
+    <ImportDialog onclose={close} />
+  {/await}
 {:else if shown?.type === "usage"}
   {#await import("../usage/UsageDialog.svelte") then { default: UsageDialog }}
     <UsageDialog onclose={close} />

@@ -3,7 +3,7 @@
   import FailureBox from "../components/FailureBox.svelte";
   import Composer from "../composer/Composer.svelte";
   import DemoBanner from "../demo/DemoBanner.svelte";
-  import MarkSeen from "../history/MarkSeen.svelte";
+  import OpenThreadWatcher from "../history/OpenThreadWatcher.svelte";
   import { onCue } from "../host";
   import { layout } from "../layout/layout.svelte";
   import Splitter from "../layout/Splitter.svelte";
@@ -105,7 +105,7 @@
 <Dialogs />
 <Notices />
 <Announcer />
-<MarkSeen />
+<OpenThreadWatcher />
 
 <style>
   .window {

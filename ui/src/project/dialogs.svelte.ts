@@ -5,8 +5,8 @@ type Shown =
   | { type: "commit"; threadId: string }
   | { type: "undo"; target: UndoTarget; ondone?: () => void }
   | { type: "search"; text?: string }
-  | { type: "usage" }
-  | { type: "rename" | "export"; thread: ThreadSummary }
+  | { type: "usage" | "import" }
+  | { type: "rename" | "export" | "terminal"; thread: ThreadSummary }
   | { type: "settings" }
   | { type: "agents" }
   | { type: "trust" };

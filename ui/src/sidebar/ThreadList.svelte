@@ -4,6 +4,7 @@
   import { Virtualizer } from "virtua/svelte";
   import { nowByMinute } from "../format/clock";
   import { dayHeading } from "../format/time";
+  import { dialogs } from "../project/dialogs.svelte";
   import { project } from "../project/project.svelte";
   import ThreadRow from "./ThreadRow.svelte";
 
@@ -75,7 +76,12 @@
       {/snippet}
     </Virtualizer>
   {:else}
-    <p class="small dim">No threads yet.</p>
+    <p class="small dim">
+      No threads yet.
+      <button type="button" class="link" onclick={() => dialogs.show({ type: "import" })}>
+        Import terminal sessions
+      </button>
+    </p>
   {/if}
 </nav>
 

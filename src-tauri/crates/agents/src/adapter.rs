@@ -9,7 +9,7 @@ use tercet_protocol::{AgentId, Failure, FailureCode, OptionName, ReadOnlyHold};
 
 use crate::driver::Driver;
 use crate::session::read_only_hold;
-use crate::{Environment, SessionConfig};
+use crate::{Archive, Environment, SessionConfig};
 
 /// The facts about an agent that hold on every machine.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -38,6 +38,8 @@ pub struct Profile {
     pub hears_denial_reason: bool,
     /// It gives up on an MCP call after this long, and cannot be told to wait.
     pub mcp_call_limit: Option<Duration>,
+    /// What goes before a session's id to continue it in a terminal.
+    pub resume_argument: Option<String>,
 }
 
 /// Why a process is started.
@@ -70,6 +72,10 @@ pub(crate) trait Adapter: Send + Sync {
     fn shuns_mcp(&self, _: &SessionConfig) -> Option<&'static str> {
         None
     }
+
+    fn archive(&self) -> Option<&'static dyn Archive> {
+        None
+    }
 }
 
 /// One kind of agent, installed or not.
@@ -79,6 +85,11 @@ pub struct Agent(pub(crate) Arc<dyn Adapter>);
 impl Agent {
     pub fn profile(&self) -> &Profile {
         self.0.profile()
+    }
+
+    /// The reader of its stored sessions, if Tercet has one.
+    pub fn archive(&self) -> Option<&'static dyn Archive> {
+        self.0.archive()
     }
 
     /// Whether it can be held read-only here, and would still call Tercet's MCP server. This starts no agent.

@@ -1,6 +1,7 @@
 //! Claude Code, over stream-json and its control protocol.
 
 mod approvals;
+mod archive;
 mod calls;
 mod control;
 mod driver;
@@ -22,7 +23,7 @@ use std::sync::Arc;
 use tercet_protocol::{Failure, OptionName};
 
 use crate::adapter::{Adapter, Launch, Purpose};
-use crate::{Agent, Profile, SessionConfig};
+use crate::{Agent, Archive, Profile, SessionConfig};
 
 struct Claude(Profile);
 
@@ -52,6 +53,7 @@ pub(crate) fn agent() -> Agent {
         ],
         holds_itself: true,
         hears_denial_reason: true,
+        resume_argument: Some("--resume".into()),
         ..Profile::default()
     })))
 }
@@ -63,5 +65,9 @@ impl Adapter for Claude {
 
     fn launch(&self, config: &SessionConfig, purpose: Purpose, scratch: &Path) -> Result<Launch, Failure> {
         launch::launch(config, purpose, scratch)
+    }
+
+    fn archive(&self) -> Option<&'static dyn Archive> {
+        Some(&archive::Transcripts)
     }
 }

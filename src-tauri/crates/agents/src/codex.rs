@@ -1,5 +1,6 @@
 //! Codex, driven through `codex app-server`.
 
+mod archive;
 mod calls;
 mod driver;
 mod failures;
@@ -26,7 +27,7 @@ use std::sync::Arc;
 use tercet_protocol::{Failure, OptionName};
 
 use crate::adapter::{Adapter, Launch, Purpose};
-use crate::{Agent, Profile, SessionConfig};
+use crate::{Agent, Archive, Profile, SessionConfig};
 
 const KEY_VARIABLES: [&str; 2] = ["CODEX_API_KEY", "OPENAI_API_KEY"];
 
@@ -53,6 +54,7 @@ pub(crate) fn agent() -> Agent {
         ],
         holds_itself: true,
         sandboxes_itself: true,
+        resume_argument: Some("resume".into()),
         ..Profile::default()
     })))
 }
@@ -64,5 +66,9 @@ impl Adapter for Codex {
 
     fn launch(&self, config: &SessionConfig, purpose: Purpose, scratch: &Path) -> Result<Launch, Failure> {
         launch::launch(config, purpose, scratch)
+    }
+
+    fn archive(&self) -> Option<&'static dyn Archive> {
+        Some(&archive::Rollouts)
     }
 }

@@ -2,6 +2,7 @@
 
 mod acp;
 mod adapter;
+mod archive;
 mod catalog;
 mod claude;
 mod codex;
@@ -18,9 +19,11 @@ mod process;
 mod rpc;
 mod sandbox;
 mod session;
+mod terminal;
 mod trust;
 
 pub use adapter::{Agent, Profile};
+pub use archive::{Archive, Entry, Past, SessionFile};
 pub use catalog::catalog;
 pub use commands::{check_command, command_in};
 pub use config::{Access, SessionConfig};

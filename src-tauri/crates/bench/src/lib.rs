@@ -13,6 +13,7 @@ mod launch;
 mod measure;
 mod page;
 mod row;
+mod search;
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -24,7 +25,7 @@ use crate::row::Row;
 
 type Group = fn(&Bench) -> Vec<Row>;
 
-const GROUPS: [(&str, Group); 11] = [
+const GROUPS: [(&str, Group); 12] = [
     ("first-text", first_text::warm),
     ("one-shot", first_text::one_shot),
     ("launch", launch::launch),
@@ -34,6 +35,7 @@ const GROUPS: [(&str, Group); 11] = [
     ("checkpoint", checkpoint::checkpoint),
     ("diff", page::large_diff),
     ("find-file", find_file::find_file),
+    ("search", search::search),
     ("review", agents::review_round),
     ("delegate", delegate::job_start),
 ];

@@ -1,5 +1,7 @@
 //! The commands and their flags.
 
+mod history;
+mod order;
 mod review;
 mod run;
 
@@ -8,6 +10,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
+pub use history::{DocumentFormat, ExportArgs, ThreadAction, ThreadsArgs};
+pub use order::parse;
 pub use review::{ReviewArgs, StepArgs};
 pub use run::RunArgs;
 
@@ -155,8 +159,33 @@ Examples:
     Redo(MergeArgs),
     /// Record the state of the project's files now
     Checkpoint(Confirm),
-    /// List the project's threads, newest first
-    Threads,
+    /// List the project's threads, newest first; or rename, pin, archive or delete one
+    Threads(ThreadsArgs),
+    /// Find the titles, messages and findings that hold all these words
+    Search {
+        /// Punctuation is text, and letter case does not matter
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+        #[arg(hide = true)]
+        more: Vec<String>,
+    },
+    /// Print a thread as Markdown or JSON
+    Export(ExportArgs),
+    /// Make threads of the Claude Code and Codex sessions that you ran in this folder
+    Import {
+        /// Only these sessions [default: all]
+        #[arg(value_name = "SESSION")]
+        ids: Vec<String>,
+        /// Show what there is to import, and import nothing
+        #[arg(long, conflicts_with = "ids")]
+        list: bool,
+    },
+    /// Show tokens and cost by day, agent and project, and each agent's quota
+    Usage {
+        /// How many days back, with today
+        #[arg(long, value_name = "N", default_value_t = 30)]
+        days: u32,
+    },
     /// Start a new thread from a thread's messages, and print its id
     Fork {
         /// The thread [default: the latest]

@@ -13,13 +13,12 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::Parser;
 use tercet_demo::Demo;
 use tercet_engine::{Engine, Environment, Project};
 use tercet_protocol::{Failure, FailureCode, Mode, RunOptions, Update};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-use self::args::{AttemptArg, Cli, Command, Common};
+use self::args::{AttemptArg, Cli, Command, Common, ThreadsArgs};
 use self::run::in_mode;
 use self::terminal::{AMBER, DIM, PLAIN, RED, line};
 
@@ -47,7 +46,7 @@ fn main() -> std::io::Result<ExitCode> {
     if tercet_demo::serve_if_agent() {
         return Ok(ExitCode::SUCCESS);
     }
-    let cli = Cli::parse();
+    let cli = args::parse(std::env::args_os().collect()).unwrap_or_else(|error| error.exit());
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(perform(cli));
     // The MCP server's read of standard input cannot be cancelled, and would keep the process alive.
@@ -98,7 +97,14 @@ async fn perform(Cli { command, mut common }: Cli) -> Result<Exit, Failure> {
             Command::Undo { turn, args } => commands::undo(&open()?, turn, args).await,
             Command::Redo(args) => commands::redo(&open()?, args).await,
             Command::Checkpoint(confirm) => commands::checkpoint(&open()?, confirm).await,
-            Command::Threads => commands::threads(&open()?).await,
+            Command::Threads(ThreadsArgs { action: Some(action), .. }) => {
+                commands::act_on_thread(&open()?, action).await
+            }
+            Command::Threads(ThreadsArgs { archived, .. }) => commands::threads(&open()?, archived).await,
+            Command::Search { text, more } => commands::search(&open()?, &[vec![text], more].concat().join(" ")),
+            Command::Export(args) => commands::export(&open()?, args),
+            Command::Import { ids, list } => commands::import(&open()?, &ids, list).await,
+            Command::Usage { days } => commands::usage(&engine, days, common.json),
             Command::Trust { confirm, revoke } => commands::trust(&open()?, confirm, revoke).await,
             Command::Mcp { fix } => commands::mcp(open()?, fix).await,
             Command::Demo => commands::demo(&common.folder),

@@ -81,6 +81,9 @@ impl Project {
     ) -> Result<RunStarted, Failure> {
         let copy = self.complete(&mut options, thread).await?;
         self.check_message(&options).await?;
+        if let Some(thread_id) = &options.thread_id {
+            self.catch_up(thread_id).await?;
+        }
         let task = modes::plan(self, &mut options, copy.clone()).await?;
         self.first_setups(&options, copy.as_ref()).await?;
         Ok(self.begin(options, task).await?.0)

@@ -33,6 +33,7 @@ mod search;
 mod settings;
 mod settings_view;
 mod setup;
+mod terminal;
 mod test_command;
 mod text;
 mod thread_lock;

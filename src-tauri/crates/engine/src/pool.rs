@@ -70,8 +70,13 @@ impl Pool {
         drop(self.extract(|idle| unwanted(&idle.setup)));
     }
 
+    /// As `dismiss`, but waits until the processes have ended.
+    pub async fn release(&self, unwanted: impl Fn(&Setup) -> bool) {
+        join_all(self.extract(|idle| unwanted(&idle.setup)).into_iter().map(Idle::close)).await;
+    }
+
     pub async fn close(&self) {
-        join_all(self.extract(|_| true).into_iter().map(Idle::close)).await;
+        self.release(|_| true).await;
     }
 
     /// Processes that hold the same seat with other options. Two must never have one session open.

@@ -37,6 +37,10 @@ impl Project {
                 reply(crate::blocking(move || project.search(&text)).await)
             }
             Request::Usage { days } => reply(self.engine.usage(days)),
+            Request::TerminalSessions {} => reply(self.terminal_sessions().await),
+            Request::Import { ids } => reply(self.import(&ids).await),
+            Request::CatchUp { thread_id } => reply(self.catch_up(&thread_id).await),
+            Request::ContinueInTerminal { thread_id } => reply(self.continue_in_terminal(Some(&thread_id)).await),
             Request::Fork { run_id } => reply(self.fork(&run_id)),
             Request::Draft { thread_id } => reply(self.history().draft(&self.id, thread_id.as_deref())),
             Request::SaveDraft { thread_id, text } => {

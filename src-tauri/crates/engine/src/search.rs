@@ -44,9 +44,10 @@ impl Project {
                 at: thread.updated_at,
             })
             .collect();
-        for Found { thread_id, title, run_id, passage } in
-            self.history().search(&self.id, &words, MAX_HITS - hits.len())?
-        {
+        let mut found = self.history().search(&self.id, &words, MAX_HITS - hits.len())?;
+        // An import adds old messages late.
+        found.sort_by_key(|found| std::cmp::Reverse(found.passage.at));
+        for Found { thread_id, title, run_id, passage } in found {
             let Passage { source, agent, at, text } = passage;
             let hit = SearchHit {
                 thread_id,

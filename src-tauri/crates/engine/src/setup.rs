@@ -41,6 +41,11 @@ impl Seat {
         Self { name: format!("{} in {id}", self.name), copy, ..self }
     }
 
+    /// A seat's name as the name that it has in the project, and the attempt whose copy it is in.
+    pub fn parts(name: &str) -> (&str, Option<&str>) {
+        name.split_once(" in ").map_or((name, None), |(name, attempt)| (name, Some(attempt)))
+    }
+
     /// One seat for each choice. An agent that is chosen twice gets two.
     pub fn for_each(choices: &[AgentChoice]) -> Vec<Self> {
         let seats = choices.iter().enumerate().map(|(index, choice)| {

@@ -79,6 +79,7 @@ impl Project {
             let writes = self.history().outside_writes();
             if self.close_interrupted_runs().await.and(self.purge_expired_threads().await).is_ok() && writes != seen {
                 seen = writes;
+                self.dismiss_lent_sessions();
                 (self.listener)(Update::Threads);
             }
         }

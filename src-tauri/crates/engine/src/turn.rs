@@ -27,8 +27,7 @@ pub(crate) use self::guard::{stoppable, wait_for_folder};
 use self::output::OutputSchema;
 use self::spec::Context;
 pub(crate) use self::spec::{TurnReport, TurnSpec, unreadable};
-use self::tally::Tally;
-pub(crate) use self::tally::unfinished_tool;
+pub(crate) use self::tally::{Tally, unfinished_tool};
 use crate::changes::{Explained, Worktree, WritingGuard};
 use crate::run::Run;
 use crate::setup::{Seat, Setup};
@@ -90,7 +89,7 @@ impl Run {
         let mut tally = Tally::default();
         turn.announce(None);
         let editing = async {
-            let guard = guard::checkpoint(&turn).await?;
+            let guard = guard::checkpoint(&turn, &Default::default()).await?;
             let worktree = self.project.worktree.clone();
             let (done, guard) = blocking(move || (work(&worktree, &guard), guard)).await;
             let (text, paths) = done.clone().unwrap_or_default();
@@ -140,7 +139,6 @@ impl Turn<'_> {
         let (usage, duration_ms) = (tally.usage(), self.started.elapsed().as_millis() as u64);
         self.emit(Event::TurnEnd { outcome, usage, duration_ms, error: error.clone() });
         TurnReport {
-            id: self.spec.id,
             has_checkpoints: tally.has_checkpoints,
             outcome,
             error,
@@ -194,7 +192,7 @@ impl Turn<'_> {
         if role.writes() {
             project.engine.pool.warm(setup.clone());
         }
-        let guard = Guard::raise(self).await?;
+        let guard = Guard::raise(self, &setup.config.options).await?;
         let mut ended = self.try_session(&mut setup, schema.as_ref(), tally).await;
         if ended.as_ref().is_err_and(Halt::lost_session)
             && setup.config.resume.is_some()

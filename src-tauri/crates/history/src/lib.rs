@@ -8,6 +8,7 @@ mod runs;
 mod search;
 mod sessions;
 mod spending;
+mod terminal;
 mod threads;
 
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ pub use runs::{RunRecord, ThreadSetup};
 pub use search::{Found, Passage};
 pub use sessions::SessionRecord;
 pub use spending::DaySpending;
+pub use terminal::{Import, SeatedSession};
 
 /// Each entry takes the file one version further. A released entry never changes.
 const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];

@@ -135,6 +135,7 @@ fn append(db: &Connection, events: &[StreamEvent]) -> rusqlite::Result<()> {
         .query_row([&last.thread_id], |row| json(row, "usage"))?;
     for event in events {
         crate::spending::book(db, event)?;
+        crate::terminal::note_turn(db, event)?;
         if let Event::TurnEnd { usage, .. } = event.event {
             total += usage;
         }

@@ -57,6 +57,17 @@ CREATE TABLE sessions (
     PRIMARY KEY (thread_id, seat)
 );
 
+-- Every session that Tercet has worked in or imported. It outlives its thread, which must not come back as an import.
+CREATE TABLE known_sessions (
+    id         TEXT PRIMARY KEY,
+    -- Set for an imported one, so that it can be imported again once its project is forgotten.
+    project_id TEXT REFERENCES projects ON DELETE CASCADE,
+    seen_at    INTEGER NOT NULL DEFAULT 0,
+    read_at    INTEGER NOT NULL DEFAULT 0,
+    -- A terminal may be working in it.
+    lent       INTEGER NOT NULL DEFAULT 0
+);
+
 CREATE TABLE grants (
     thread_id TEXT NOT NULL REFERENCES threads ON DELETE CASCADE,
     action    TEXT NOT NULL,

@@ -212,6 +212,8 @@ pub enum Role {
     Reviewer,
     Author,
     Manager,
+    /// It ran in the user's terminal, and was imported.
+    Terminal,
 }
 
 impl Role {

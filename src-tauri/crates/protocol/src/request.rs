@@ -37,6 +37,13 @@ requests! {
     ExportThread { thread_id: ThreadId, format: ExportFormat } -> String;
     Search { text: String } -> Vec<SearchHit>;
     Usage { days: u32 } -> UsageReport;
+    /// Those with something to import, the latest first.
+    TerminalSessions {} -> Vec<TerminalSession>;
+    /// With no ids, all. Replies with those that added something.
+    Import { ids: Vec<String> } -> Vec<TerminalSession>;
+    /// Imports what the thread's own sessions have gained in a terminal.
+    CatchUp { thread_id: ThreadId } -> ();
+    ContinueInTerminal { thread_id: ThreadId } -> Vec<TerminalCommand>;
     /// A new thread with the messages up to and including this run's.
     Fork { run_id: RunId } -> ThreadSummary;
     /// With no thread, the draft of a new one.

@@ -42,7 +42,11 @@ impl ClaudeDriver {
             resuming: config.resume.is_some(),
             initialized: None,
             model: String::new(),
-            place: Place { cwd: config.folder.clone(), home: config.environment.home().unwrap_or_else(|| "/".into()) },
+            place: Place {
+                cwd: config.folder.clone(),
+                home: config.environment.home().unwrap_or_else(|| "/".into()),
+                is_past: false,
+            },
             approvals: Approvals::new(config.access == Access::ReadOnly, readable),
             turn: None,
             background_shells: Vec::new(),

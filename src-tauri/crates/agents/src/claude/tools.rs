@@ -46,6 +46,8 @@ pub struct Place {
     /// Where the agent's shell is.
     pub cwd: PathBuf,
     pub home: PathBuf,
+    /// The call was made some time ago, so today's files say nothing of it.
+    pub is_past: bool,
 }
 
 impl Place {
@@ -65,7 +67,7 @@ pub fn action(name: &str, input: &Value, place: &Place) -> Action {
         ToolKind::Read | ToolKind::Edit => {
             let Some(file) = first(&["file_path", "notebook_path"]) else { return titled(None) };
             let path = place.resolve(cwd, file);
-            let edits = edit(name, input, &path).into_iter().collect();
+            let edits = edit(name, input, &path, place.is_past).into_iter().collect();
             Action { edits, paths: vec![path.clone()], ..titled(path.strip_prefix(cwd).unwrap_or(&path).to_str()) }
         }
         ToolKind::Search => {
@@ -98,10 +100,11 @@ fn leaves_its_folder(glob: &str) -> bool {
 }
 
 /// The call does not say what a write replaces or where an edit falls, so this reads the file.
-fn edit(name: &str, input: &Value, path: &Path) -> Option<FileEdit> {
+fn edit(name: &str, input: &Value, path: &Path, is_past: bool) -> Option<FileEdit> {
     let text = |name| argument(input, name);
     let diff = |old: Option<&str>, new: &str| Some(edits::from_texts(path.into(), old, new));
     let current = || match path.metadata() {
+        _ if is_past => Some(String::new()),
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         Ok(file) if file.is_file() && file.len() <= MAX_DIFFED_BYTES => {
             Some(String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).replace("\r\n", "\n"))

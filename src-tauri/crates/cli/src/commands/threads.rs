@@ -6,14 +6,19 @@ use tercet_protocol::{Event, Failure, ThreadState};
 use crate::terminal::{self, AMBER, BOLD, DIM, PLAIN, line};
 use crate::{Context, Exit, words};
 
-pub async fn threads(context: &Context) -> Result<Exit, Failure> {
-    let threads = context.project.threads().await?;
+pub async fn threads(context: &Context, archived: bool) -> Result<Exit, Failure> {
+    let all = context.project.threads().await?;
+    let (mut threads, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|thread| thread.archived == archived);
+    threads.sort_by_key(|thread| !thread.pinned);
     if context.json {
         terminal::print_json(&threads);
         return Ok(Exit::Done);
     }
-    if threads.is_empty() {
-        line(PLAIN, "This project has no thread yet. Start one with `tercet ask`.").tell();
+    match (archived, threads.len(), others.len()) {
+        (true, 0, _) => line(PLAIN, "No thread is archived.").tell(),
+        (false, 0, 0) => line(PLAIN, "This project has no thread yet. Start one with `tercet ask`.").tell(),
+        (false, _, hidden @ 1..) => line(DIM, format!("--archived lists {} more.", count(hidden, "thread"))).tell(),
+        _ => {}
     }
     let agents: Vec<_> = threads
         .iter()
@@ -25,6 +30,7 @@ pub async fn threads(context: &Context) -> Result<Exit, Failure> {
         line(BOLD, if context.verbose { &thread.id } else { words::short_id(&thread.id) })
             .and(DIM, format!("  {}  {mode:8}  {agents:width$}  ", words::local_time(thread.updated_at)))
             .and(PLAIN, &thread.title)
+            .and(DIM, if thread.pinned { " (pinned)" } else { "" })
             .and(AMBER, if thread.state == ThreadState::Idle { "" } else { " (working)" })
             .and(DIM, if context.verbose { format!(" ({})", words::usage(&thread.usage)) } else { String::new() })
             .print();

@@ -132,6 +132,7 @@ impl Progress {
                     Role::Reviewer => "reviewing",
                     Role::Author => "answering the findings",
                     Role::Manager => "managing",
+                    Role::Terminal => "in the terminal",
                 };
                 let name = if self.shared { String::new() } else { format!("{}, ", turn.name) };
                 let place = attempt.as_ref().map(|id| format!(", in the copy of attempt {id}")).unwrap_or_default();

@@ -7,6 +7,7 @@ mod bad_input;
 mod changes;
 mod delegate;
 mod demo;
+mod history;
 mod mcp;
 mod options;
 mod review;

@@ -140,7 +140,11 @@ impl<'a> Exchange<'a> {
         let was_resumable = self.tally.heard && self.tally.session_id.is_some();
         match update {
             Update::Event(event) => self.show(event),
-            Update::SessionId(id) => self.tally.session_id = Some(id),
+            Update::SessionId(id) => {
+                let claimed = self.turn.run.project.history().claim_session(&id);
+                self.tally.session_id = Some(id);
+                claimed.unwrap_or_else(|failure| self.interrupt(failure.into()));
+            }
             Update::Permission(request, permission) => self.consider(request, *permission),
             Update::Question(request, questions) => self.put_question(request, questions),
             Update::Withdrawn(request) => self.withdraw_cards(|card| card.request == request),

@@ -15,7 +15,7 @@ const MAX_RAW_BYTES: usize = 16 << 10;
 const CLOCK_SLACK_MS: u64 = 100;
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     pub text: String,
     pub session_id: Option<String>,
     pub structured_output: Option<Value>,

@@ -6,4 +6,5 @@ mod history;
 mod input;
 mod review;
 mod rig;
+mod terminal;
 mod threads;

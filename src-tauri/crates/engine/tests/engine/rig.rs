@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use tercet_engine::{Engine, Project};
+use tercet_engine::{Engine, Listener, Project};
 use tercet_protocol::*;
 use tercet_testkit::{World, wait_for};
 use tokio::runtime::Runtime;
@@ -10,6 +10,7 @@ use tokio::runtime::Runtime;
 pub struct Rig {
     pub project: Arc<Project>,
     pub engine: Arc<Engine>,
+    pub listener: Listener,
     events: Arc<Mutex<Vec<StreamEvent>>>,
     runtime: Runtime,
     pub world: World,
@@ -33,14 +34,14 @@ impl Rig {
     pub fn new(world: World) -> Self {
         let events = Arc::new(Mutex::new(Vec::new()));
         let heard = events.clone();
-        let listener = Arc::new(move |update| {
+        let listener: Listener = Arc::new(move |update| {
             if let Update::Event { event } = update {
                 heard.lock().push(event);
             }
         });
         let engine = Engine::open(world.env().into_iter().collect()).unwrap();
-        let project = engine.open_project(&world.project(), listener).unwrap();
-        Self { project, engine, events, runtime: Runtime::new().unwrap(), world }
+        let project = engine.open_project(&world.project(), listener.clone()).unwrap();
+        Self { project, engine, listener, events, runtime: Runtime::new().unwrap(), world }
     }
 
     pub fn block<T>(&self, work: impl Future<Output = T>) -> T {

@@ -1,0 +1,89 @@
+//! The sessions that an agent keeps on disk, wherever it was run from.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+use tercet_protocol::{Event, Timestamp};
+
+use crate::{Environment, MAX_LINE_BYTES};
+
+/// Reads one agent's session files. A damaged line is passed over.
+pub trait Archive: Sync {
+    /// Of all folders. This opens none of them.
+    fn files(&self, environment: &Environment) -> Vec<SessionFile>;
+
+    /// Where the session began, unless it is a sub-agent's.
+    fn folder(&self, file: &SessionFile) -> Option<PathBuf>;
+
+    fn read(&self, file: &SessionFile) -> Past;
+}
+
+#[derive(Debug, Clone)]
+pub struct SessionFile {
+    /// Always a UUID, so that it cannot pass for a flag.
+    pub id: String,
+    pub path: PathBuf,
+}
+
+impl SessionFile {
+    pub(crate) fn new(id: &str, path: &Path) -> Option<Self> {
+        (uuid::Uuid::try_parse(id).is_ok() && path.is_file()).then(|| Self { id: id.into(), path: path.into() })
+    }
+
+    pub fn modified(&self) -> Option<Timestamp> {
+        Some(self.path.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_millis() as u64)
+    }
+}
+
+/// A session as its user saw it: without abandoned branches, and without what the agent told its model unasked.
+#[derive(Debug, Default)]
+pub struct Past {
+    pub title: Option<String>,
+    pub entries: Vec<(Timestamp, Entry)>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Entry {
+    Prompt(String),
+    /// The model that answers from here on.
+    Model(String),
+    Event(Event),
+    Stopped,
+    Failed(String),
+}
+
+impl Past {
+    /// An entry with no readable time gets that of the one before.
+    pub(crate) fn add(&mut self, time: &str, entry: Entry) {
+        let at = time.parse::<jiff::Timestamp>().ok().and_then(|time| u64::try_from(time.as_millisecond()).ok());
+        let at = at.or(self.entries.last().map(|(at, _)| *at)).unwrap_or_default();
+        let entry = match (self.entries.last(), entry) {
+            (Some((_, Entry::Event(Event::TextDelta { .. }))), Entry::Event(Event::TextDelta { text })) => {
+                Entry::Event(Event::TextDelta { text: format!("\n\n{text}") })
+            }
+            (_, entry) => entry,
+        };
+        self.entries.push((at, entry));
+    }
+}
+
+/// The lines in a file's first `bytes`, one in memory at a time. One that is too long comes in unreadable pieces.
+pub(crate) fn lines(path: &Path, bytes: u64) -> impl Iterator<Item = String> + use<> {
+    let mut reader = File::open(path).ok().map(|file| BufReader::with_capacity(1 << 16, file.take(bytes)));
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        let read = reader.as_mut()?.take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line).ok()?;
+        (read > 0).then(|| String::from_utf8(line).unwrap_or_default())
+    })
+}
+
+pub(crate) fn children(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// The agent's own folder: where `variable` says, or else `usual` in the home.
+pub(crate) fn state_folder(environment: &Environment, variable: &str, usual: &str) -> Option<PathBuf> {
+    environment.get(variable).map(PathBuf::from).or_else(|| Some(environment.home()?.join(usual)))
+}

@@ -1,0 +1,189 @@
+//! Sessions that the real CLIs ran by themselves, and the way back to them.
+
+use std::path::{Path, PathBuf};
+
+use proptest::prelude::*;
+use proptest::test_runner::{RngSeed, TestRunner};
+use tercet_agents::{Entry, SessionFile, catalog};
+use tercet_protocol::*;
+use tercet_testkit::{Cli, Step, USAGE, World};
+
+use crate::rig::{Rig, options};
+
+#[track_caller]
+fn shell(world: &World, folder: &Path, line: &str) {
+    let output = world.command("sh").args(["-c", line]).current_dir(folder).output().unwrap();
+    assert!(output.status.success(), "{line}: {output:?}");
+}
+
+fn headless(world: &World, cli: Cli, folder: &Path, prompt: &str) {
+    let flags = match cli {
+        Cli::Claude => "--allowedTools=Bash,Edit -p",
+        _ => "exec --skip-git-repo-check -s workspace-write",
+    };
+    shell(world, folder, &format!("{} {flags} '{prompt}'", world.program(cli).display()));
+}
+
+/// Runs Tercet's command, with the least that makes it answer one prompt and exit.
+fn go_on(rig: &Rig, cli: Cli, prompt: &str) {
+    let TerminalCommand { agent, command } = rig.block(rig.project.continue_in_terminal(None)).unwrap().remove(0);
+    assert_eq!(agent, cli.id());
+    let line = match cli {
+        Cli::Codex => format!("{} '{prompt}'", command.replace(" resume ", " exec --skip-git-repo-check resume ")),
+        Cli::OpenCode => format!("{} '{prompt}'", command.replace(" --session ", " run --session ")),
+        Cli::Gemini => format!("{command} --skip-trust -p '{prompt}'"),
+        Cli::Claude | Cli::Copilot => format!("{command} -p '{prompt}'"),
+    };
+    shell(&rig.world, &rig.world.outside(), &line);
+}
+
+fn stored(rig: &Rig) -> Vec<StreamEvent> {
+    rig.block(rig.project.thread(&rig.project.find_thread(None).unwrap().id, None)).unwrap().events
+}
+
+fn prompts(rig: &Rig) -> Vec<String> {
+    let prompt =
+        |event: StreamEvent| if let Event::RunStart { prompt, .. } = event.event { Some(prompt) } else { None };
+    stored(rig).into_iter().filter_map(prompt).collect()
+}
+
+fn import(rig: &Rig) -> Vec<u32> {
+    rig.block(rig.project.import(&[])).unwrap().iter().map(|session| session.new_messages).collect()
+}
+
+/// The project's name is one that Claude Code's folder names cannot tell from its twin's.
+fn awkward_world(cli: Cli) -> (Rig, PathBuf) {
+    let world = World::offering(&[cli]);
+    let [folder, twin] = ["it's a-b %20 数据", "it's a b %20 项目"].map(|name| world.outside().join(name));
+    [&folder, &twin].iter().for_each(|folder| world.write(folder.join("a.txt"), "hello\n"));
+    world.write(world.root().join("codex/auth.json"), world.read(world.home().join(".codex/auth.json")));
+    world.write(world.root().join("codex/config.toml"), world.read(world.settings_file(Cli::Codex)));
+    world.set_var("CODEX_HOME", world.root().join("codex"));
+    world.set_var("CLAUDE_CONFIG_DIR", world.root().join("claude"));
+    let mut rig = Rig::new(world);
+    rig.project = rig.engine.open_project(&folder, rig.listener.clone()).unwrap();
+    (rig, twin)
+}
+
+fn there_and_back(cli: Cli) {
+    let (rig, twin) = awkward_world(cli);
+    let (world, folder) = (&rig.world, rig.project.folder());
+    let calls = Step::together([Step::read(folder.join("a.txt")), Step::shell("echo out; exit 3")]);
+    let steps = [Step::text("Looking."), calls, Step::edit(folder.join("a.txt"), "hello", "bye"), Step::text("Apple.")];
+    let first = format!("First {}", world.script("work", steps));
+    headless(world, cli, &twin, "In the twin");
+    headless(world, cli, folder, &first);
+    let before = now();
+    assert_eq!(rig.block(rig.project.terminal_sessions()).unwrap()[0].title, first);
+    assert_eq!((import(&rig), import(&rig)), (vec![1], vec![]));
+
+    let thread = rig.project.find_thread(None).unwrap();
+    assert!(thread.updated_at < before && !thread.unread);
+    let events = stored(&rig);
+    let has = |wanted: &dyn Fn(&Event) -> bool| events.iter().any(|event| wanted(&event.event));
+    assert!(has(&|event| matches!(event, Event::ToolEnd { exit_code: Some(3), output, .. } if output.contains("out"))));
+    assert!(has(&|event| matches!(event, Event::ToolEnd { success: true, output, .. } if output.contains("hello"))));
+    let is_edit = |edit: &FileEdit| edit.diff.contains("-hello\n+bye");
+    assert!(has(&|event| matches!(event, Event::ToolStart { action, .. } if action.edits.iter().any(is_edit))));
+    assert!(has(&|event| matches!(event, Event::Done { result } if result.text == "Apple.")), "{events:#?}");
+    assert_eq!(rig.project.search("apple").unwrap().len(), 1);
+
+    let second = rig.resume(options(Mode::Ask, "", "Second"));
+    assert!(rig.finish(&second).success && world.last_request().mentions("Apple."));
+    go_on(&rig, cli, "Third");
+    assert!(world.last_request().mentions("Second"));
+    assert!(rig.finish(&rig.resume(options(Mode::Ask, "", "Fourth"))).success);
+    assert!(world.last_request().mentions("Third"));
+    assert_eq!((import(&rig), prompts(&rig)), (vec![], [&first, "Second", "Third", "Fourth"].map(String::from).into()));
+    assert!(!stored(&rig).iter().any(|event| matches!(event.event, Event::Handoff { .. })));
+    assert_eq!(rig.engine.usage(2).unwrap().total.usage.tokens.unwrap().output, 2 * USAGE.output);
+
+    let agent = catalog(&[]).into_iter().find(|agent| agent.profile().id == cli.id()).unwrap();
+    let files = agent.archive().unwrap().files(&world.env().into_iter().collect());
+    let file = files.iter().find(|file| world.read(&file.path).contains("Fourth")).unwrap();
+    damage_loses_only_the_damaged_lines(world, agent.archive().unwrap(), file);
+}
+
+fn damage_loses_only_the_damaged_lines(world: &World, archive: &dyn tercet_agents::Archive, file: &SessionFile) {
+    let whole = world.read(&file.path);
+    let lines: Vec<&[u8]> = whole.lines().map(str::as_bytes).collect();
+    let config = ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..<_>::default() };
+    let damage = (0..lines.len(), any::<prop::sample::Index>(), prop::collection::vec(any::<u8>(), 0..20));
+    let checked = TestRunner::new(config).run(&prop::collection::vec(damage, 1..30), |damages| {
+        let mut damaged: Vec<Vec<u8>> = lines.iter().map(|line| line.to_vec()).collect();
+        for (number, cut, junk) in damages {
+            let is_wanted = ["Second", "Fourth"].iter().any(|word| whole.lines().nth(number).unwrap().contains(word));
+            if !is_wanted {
+                damaged[number] = [&lines[number][..cut.index(lines[number].len())], &junk].concat();
+            }
+        }
+        world.write(&file.path, damaged.join(&b"\r\n"[..]));
+        let entries: Vec<Entry> = archive.read(file).entries.into_iter().map(|(_, entry)| entry).collect();
+        prop_assert!(["Second", "Fourth"].iter().all(|word| entries.contains(&Entry::Prompt(word.to_string()))));
+        Ok(())
+    });
+    checked.unwrap();
+}
+
+#[test]
+fn a_claude_session_goes_from_the_terminal_to_a_thread_and_back() {
+    there_and_back(Cli::Claude);
+}
+
+#[test]
+fn a_codex_session_goes_from_the_terminal_to_a_thread_and_back() {
+    there_and_back(Cli::Codex);
+}
+
+#[test]
+fn claudes_own_messages_and_abandoned_branches_are_left_out_and_a_warm_process_is_not_stale() {
+    let rig = Rig::new(World::offering(&[Cli::Claude]));
+    let world = &rig.world;
+    let claude =
+        |words: &str| shell(world, &world.project(), &format!("{} -p {words}", world.program(Cli::Claude).display()));
+    let first = world.script("helped", [Step::sub_agent("Help out"), Step::text("Kept.")]);
+    claude(&format!("--name Named '{first}'"));
+    claude("-c /compact");
+    claude("-c Second");
+    let file = catalog(&[])[0].archive().unwrap().files(&world.env().into_iter().collect()).remove(0);
+    let rows = world.read(&file.path);
+    let reply =
+        rows.lines().filter_map(|line| line.parse::<serde_json::Value>().ok()).rfind(|row| row["type"] == "assistant");
+    claude("-c Abandoned");
+    claude(&format!("--resume {} --resume-session-at {} Third", file.id, reply.unwrap()["uuid"]));
+    assert_eq!((import(&rig), prompts(&rig)), (vec![3], [&first, "Second", "Third"].map(String::from).into()));
+    assert_eq!(rig.project.find_thread(None).unwrap().title, "Named");
+
+    rig.finish(&rig.resume(options(Mode::Ask, "", "Warm")));
+    claude(&format!("--resume {} Unannounced", file.id));
+    rig.finish(&rig.resume(options(Mode::Ask, "", "Last")));
+    assert!(world.last_request().mentions("Unannounced"));
+    assert_eq!(prompts(&rig)[3..], ["Warm", "Unannounced", "Last"]);
+}
+
+#[test]
+fn tercets_own_sessions_are_never_imported() {
+    let rig = Rig::new(World::offering(&[Cli::Claude, Cli::Codex]).with_dirty_project());
+    let asked = rig.start(options(Mode::Ask, "claude,codex", "Hello"));
+    rig.finish(&asked);
+    rig.finish(&rig.start(options(
+        Mode::Review,
+        "claude",
+        &rig.world.script("clean", [Step::text(r#"{"findings":[]}"#)]),
+    )));
+    assert_eq!(import(&rig), []);
+    rig.block(rig.project.delete_thread(&asked.thread_id)).unwrap();
+    rig.block(rig.project.purge_thread(&asked.thread_id)).unwrap();
+    assert_eq!(import(&rig), []);
+}
+
+#[test]
+fn the_command_continues_the_session_of_each_acp_agent_that_has_one() {
+    let rig = Rig::new(World::new().with_dirty_project());
+    for cli in [Cli::Gemini, Cli::OpenCode, Cli::Copilot] {
+        assert!(rig.finish(&rig.start(options(Mode::Ask, cli.id(), "Rhubarb"))).success);
+        go_on(&rig, cli, "And then?");
+        let request = rig.world.last_request();
+        assert!(request.mentions("Rhubarb") && request.mentions("And then?"), "{cli:?}");
+    }
+}
