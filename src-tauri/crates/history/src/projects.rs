@@ -1,10 +1,12 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rusqlite::{OptionalExtension, Row, params};
 use tercet_protocol::{AgentChoice, Failure, Timestamp, now};
 
 use crate::History;
 use crate::columns::{json, unsigned};
+
+const FRESH_MS: u64 = 60_000;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ProjectRecord {
@@ -32,6 +34,13 @@ fn record(row: &Row) -> rusqlite::Result<ProjectRecord> {
 impl History {
     /// Finds or adds the project at `path`, and makes it the most recent.
     pub fn open_project(&self, path: &str) -> Result<ProjectRecord, Failure> {
+        // Most commands follow another in the same project, and need not wait for the disk to note that.
+        let sql = "SELECT * FROM projects ORDER BY opened_at DESC LIMIT 1";
+        let latest = self.read(|db| db.query_row(sql, [], record).optional())?;
+        let is_fresh = |project: &ProjectRecord| now().abs_diff(project.opened_at) < FRESH_MS;
+        if let Some(project) = latest.filter(|project| project.path == Path::new(path) && is_fresh(project)) {
+            return Ok(project);
+        }
         self.write(|db| {
             db.query_row(
                 "INSERT INTO projects (id, path, opened_at) VALUES (lower(hex(randomblob(8))), ?1, ?2)

@@ -12,6 +12,7 @@ use std::time::Duration;
 use parking_lot::{Mutex, MutexGuard};
 pub use records::Record;
 use rusqlite::Connection;
+use rusqlite::config::DbConfig;
 pub use sweep::Roots;
 
 use crate::{Error, Result};
@@ -31,6 +32,7 @@ const SCHEMA: &str = "
 const PATIENCE: Duration = Duration::from_millis(50);
 /// A read waits only while another connection folds its journal into the file.
 const READ_PATIENCE: Duration = Duration::from_secs(60);
+const SMALL_JOURNAL_BYTES: u64 = 2 << 20;
 
 /// A connection to a store. Each thread or process that works at the same time opens its own.
 pub struct Store {
@@ -112,6 +114,16 @@ impl Store {
 
     pub(crate) fn db(&self) -> MutexGuard<'_, Connection> {
         self.connection.lock()
+    }
+}
+
+impl Drop for Store {
+    /// A small journal is left for the next connection: folding it in would wait for the disk three more times.
+    fn drop(&mut self) {
+        let db = self.connection.get_mut();
+        let journal = db.path().and_then(|path| std::fs::metadata(format!("{path}-wal")).ok());
+        let is_small = journal.is_some_and(|journal| journal.len() < SMALL_JOURNAL_BYTES);
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, is_small).ok();
     }
 }
 
