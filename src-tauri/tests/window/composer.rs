@@ -73,8 +73,7 @@ fn a_message_takes_files_images_and_commands_and_can_be_tried_again() {
     app.wait_for_value(MESSAGE, &edit);
     app.screenshot("composer-edit");
     app.send(&world.script("again", [Step::text("Second try.")]));
-    app.wait_for(Target::named(DIALOG, "greeting.txt"));
-    app.click(Target::button("Go back").within(DIALOG));
+    app.click(Target::button("Go back 1 file and 1 message").within(DIALOG));
     app.hear("Second try.");
     app.wait_for_value(MESSAGE, "A draft");
     assert_eq!(world.read("src/greeting.txt"), before);

@@ -66,7 +66,7 @@
     {:else if progress === "done" && action.edits.length === 0}
       <p class="small dim">No output.</p>
     {/if}
-    {#if call.error && !call.output.includes(call.error)}
+    {#if call.error && !call.output.includes(call.error) && call.error !== `Exit code ${call.exitCode}`}
       <Output text={call.error} findable />
     {/if}
     {#if call.exitCode !== undefined}
