@@ -1,5 +1,7 @@
 //! Compare: several agents attempt one task, each in its own copy. A Fix thread that works apart is one such attempt.
 
+use std::time::Duration;
+
 use futures_util::future::join_all;
 use tercet_protocol::{Attempt, AttemptState, Event, Failure, FailureCode, Outcome, Role, RunOptions, TestResult};
 
@@ -71,15 +73,30 @@ async fn set_up(run: &Run, attempt: &Attempt) -> Result<(), Failure> {
     let project = &run.project;
     let command = project.own_settings(&project.engine.settings()?).setup_command;
     let Some(command) = command.filter(|command| !command.trim().is_empty()) else { return Ok(()) };
-    let result = project.run_command(command, &attempt.folder, &run.stop, drop).await?;
+    let result = run_in_copy(run, attempt, command).await;
     let id = attempt.id.clone();
     project.with_worktree(move |worktree| worktree.reset_attempt_base(&id)).await?;
+    let result = result?;
     if result.success || run.stop.is_cancelled() {
         return Ok(());
     }
     let message = format!("The set-up command failed in the copy for {}: {}", attempt.choice, result.command);
     Err(Failure::new(FailureCode::BadInput, message, "Correct it in Settings, and try again.")
         .with_detail(result.output))
+}
+
+/// Runs one of the user's own commands, within the run's time limit.
+async fn run_in_copy(run: &Run, attempt: &Attempt, command: String) -> Result<TestResult, Failure> {
+    let limit = run.options.options.as_ref().and_then(|options| options.timeout_secs).filter(|seconds| *seconds > 0);
+    let time_left = limit.map_or(Duration::MAX, Duration::from_secs).saturating_sub(run.started.elapsed());
+    let stop = run.stop.child_token();
+    let mut running = std::pin::pin!(run.project.run_command(command, &attempt.folder, &stop, drop));
+    if let Ok(result) = tokio::time::timeout(time_left, &mut running).await {
+        return result;
+    }
+    stop.cancel();
+    let message = format!("The run reached its time limit, so \"{}\" was stopped.", running.await?.command);
+    Err(Failure::new(FailureCode::Limit, message, "Raise the limit to let it finish."))
 }
 
 /// One turn in the copy, and then the test command.
@@ -90,7 +107,7 @@ async fn work_on(run: &Run, attempt: &Attempt, spec: TurnSpec) -> TurnReport {
     let mut test = None;
     if let Some(command) = attempt.test_command.clone().filter(|_| turn.outcome == Outcome::Finished) {
         update(run, attempt, |attempt| attempt.state = AttemptState::Testing).await;
-        let result = run.project.run_command(command, &attempt.folder, &run.stop, drop).await;
+        let result = run_in_copy(run, attempt, command).await;
         let id = attempt.id.clone();
         let discounted = run.project.with_worktree(move |worktree| worktree.discount_new_files(&id)).await;
         match discounted.and(result) {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use tercet_protocol::{AttemptId, ChangeSummary, Event, Failure, FailureCode};
+use tercet_protocol::{AgentOptions, AttemptId, ChangeSummary, Event, Failure, FailureCode};
 use tokio_util::sync::CancellationToken;
 
 use super::crew::{Crew, Rank};
+use super::limits::within_time;
 use super::{Halt, Turn};
 use crate::changes::{Explained, TurnRef, Watch, Worktree, WriteLock, WritingGuard};
 use crate::{Project, blocking};
@@ -27,14 +28,14 @@ pub(super) enum Guard {
 }
 
 impl Guard {
-    pub async fn raise(turn: &Turn<'_>) -> Result<Self, Halt> {
+    pub async fn raise(turn: &Turn<'_>, options: &AgentOptions) -> Result<Self, Halt> {
         match (turn.spec.role.writes(), &turn.spec.seat.copy, &turn.spec.rank) {
             (true, Some(copy), _) => Ok(Self::Copy(copy.attempt.clone())),
             (true, None, rank) => {
                 if let Rank::Worker { crew, .. } = rank {
                     crew.rest_watch().await;
                 }
-                let guard = checkpoint(turn).await;
+                let guard = checkpoint(turn, options).await;
                 if guard.is_err() {
                     resume_watch(turn).await;
                 }
@@ -83,7 +84,7 @@ async fn resume_watch(turn: &Turn<'_>) {
 }
 
 /// Waits for the folder, and takes the turn's first checkpoint.
-pub(super) async fn checkpoint(turn: &Turn<'_>) -> Result<WritingGuard, Halt> {
+pub(super) async fn checkpoint(turn: &Turn<'_>, options: &AgentOptions) -> Result<WritingGuard, Halt> {
     let (project, agent) = (&turn.run.project, &turn.spec.seat.choice.agent);
     let reference = TurnRef {
         thread_id: turn.run.record.thread_id.clone(),
@@ -94,8 +95,8 @@ pub(super) async fn checkpoint(turn: &Turn<'_>) -> Result<WritingGuard, Halt> {
     let why =
         format!("{agent} is editing this folder in \"{}\"", project.find_thread(Some(&reference.thread_id))?.title);
     let halt = |failure: Failure| if turn.stop.is_cancelled() { Halt::Cancelled } else { failure.into() };
-    let lock =
-        wait_for_folder(project, &why, &turn.stop, |text| turn.emit(Event::Status { text })).await.map_err(halt)?;
+    let waiting = wait_for_folder(project, &why, &turn.stop, |text| turn.emit(Event::Status { text }));
+    let lock = within_time(turn, options, waiting).await?.map_err(halt)?;
 
     let mut taking = std::pin::pin!(
         stoppable(project, &turn.stop, move |worktree, stop| worktree.begin_turn(lock, reference, stop))
