@@ -22,7 +22,7 @@ use self::debate::Debate;
 pub(crate) use self::plan::{ReviewTask, plan, reviewer_seats};
 use self::point::Point;
 pub(crate) use self::rounds::perform;
-pub(crate) use self::secrets::mask_secrets;
+pub(crate) use self::secrets::{is_secret_file, mask_secrets};
 use crate::Project;
 
 fn no_review() -> Failure {
@@ -82,7 +82,12 @@ impl Project {
         if stored.has_ended() && stored.reverted == reverted {
             return Ok(Some(stored));
         }
+        let edits = match stored.open_turn {
+            Some(turn) => self.with_worktree(move |tree| tree.recover().and_then(|_| tree.summary(&turn))).await?,
+            None => None,
+        };
         self.change_debate(&thread, |debate| {
+            debate.close_open_turn(edits.is_some());
             debate.halt("Tercet was closed during the review.");
             debate.notice_reverts(reverted);
             Some(debate.clone())

@@ -38,7 +38,9 @@ impl Worktree {
         self.with_store(|store| {
             let contents = self.contents(store);
             let selection = Selection::new(store, &Git::open(self)?, &contents, thread_id)?;
-            selection.items(&contents)?.iter().map(|item| item.readable_patch(&contents)).collect()
+            let mut items = selection.items(&contents)?;
+            items.retain(|item| !item.paths().any(|path| crate::review::is_secret_file(&path.to_string())));
+            items.iter().map(|item| item.readable_patch(&contents)).collect()
         })
     }
 

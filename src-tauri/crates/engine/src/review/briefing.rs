@@ -12,6 +12,8 @@ const LATER_ROUND: &str = include_str!("../../prompts/review-later-round.md");
 const NEWCOMER: &str = include_str!("../../prompts/review-newcomer.md");
 const AUTHOR: &str = include_str!("../../prompts/review-author.md");
 const RULES: &str = include_str!("../../prompts/review-rules.md");
+/// Not "nothing changed": before a re-check the user may have committed a fix.
+const NO_DIFF: &str = "There is no diff to show. Read the files as they are now.";
 
 /// Asks for findings in one part of a diff, with no word of any other reviewer's.
 pub(super) fn first_round(debate: &Debate, parts: &[String], at: usize) -> String {
@@ -28,7 +30,7 @@ pub(super) fn first_round(debate: &Debate, parts: &[String], at: usize) -> Strin
 pub(super) fn later_round(debate: &Debate, reviewer: u32, changes: Option<&String>) -> String {
     let findings =
         list(debate, Speaker::Reviewer { index: reviewer }, |point| point.in_question && point.is_standing());
-    let changes = changes.map_or("Nothing was changed.".to_owned(), |changes| fenced(changes));
+    let changes = changes.map_or(NO_DIFF.to_owned(), |changes| fenced(changes));
     let values = [
         ("round", &debate.round.to_string()),
         ("user", &from_user(debate)),

@@ -31,6 +31,8 @@ pub(super) struct Debate {
     pub diff: Vec<String>,
     /// The author's turns that the reviewers have not yet passed on.
     pub unreviewed_turns: Vec<TurnId>,
+    /// The author's turn that has begun and not ended, so that its edits are found after a crash.
+    pub open_turn: Option<TurnId>,
     /// All of the author's turns.
     pub writing_turns: Vec<TurnId>,
     /// Paths with changes that the user had reverted, when last looked at.
@@ -100,6 +102,7 @@ impl Debate {
             usage: Vec::new(),
             diff: Vec::new(),
             unreviewed_turns: Vec::new(),
+            open_turn: None,
             writing_turns: Vec::new(),
             reverted: BTreeSet::new(),
             phase: Phase::Reviewers,
@@ -144,6 +147,13 @@ impl Debate {
         self.ending = self.reason_to_end();
         let standing = self.points.iter().filter(|point| point.is_standing()).map(|point| point.finding.id);
         self.phase = if self.has_ended() { Phase::Settled } else { Phase::Author(standing.collect()) };
+    }
+
+    pub fn close_open_turn(&mut self, has_checkpoints: bool) {
+        if let Some(turn) = self.open_turn.take().filter(|_| has_checkpoints) {
+            self.unreviewed_turns.push(turn.clone());
+            self.writing_turns.push(turn);
+        }
     }
 
     pub fn hear_author(&mut self, asked: &[u32], positions: &[Position]) {
@@ -293,7 +303,7 @@ impl Debate {
             // Two findings of one reply are two points, however alike they look.
             let mut taken = BTreeSet::new();
             for raised in report.findings {
-                let at = closest(&raised, &self.points, &taken).unwrap_or(self.points.len());
+                let at = closest(&raised, &self.points, &taken, self.round).unwrap_or(self.points.len());
                 match self.points.get_mut(at) {
                     Some(point) => point.raise(raised, index, self.round),
                     None => self.points.push(Point::new(at as u32 + 1, raised, index, self.round)),

@@ -170,3 +170,23 @@ proptest! {
         prop_assert!(!(objected && review.verdict == Some(ReviewVerdict::Clean)));
     }
 }
+
+#[test]
+fn one_title_at_two_far_places_is_two_findings() {
+    let mut debate = debate(2, ReviewOptions::default());
+    pass(
+        &mut debate,
+        vec![(vec![high("Unchecked unwrap", 10)], vec![]), (vec![high("Unchecked unwrap", 200)], vec![])],
+    );
+    assert_eq!(debate.points.iter().map(|point| point.finding.line).collect::<Vec<_>>(), [Some(10), Some(200)]);
+}
+
+#[test]
+fn a_dismissal_does_not_hide_a_graver_neighbour() {
+    let mut first = debate(1, ReviewOptions::default());
+    pass(&mut first, vec![(vec![raised("Missing null check on user", 10, FindingSeverity::Low)], vec![])]);
+    first.act(1, FindingAction::Dismiss).unwrap();
+    let mut second = Debate::new(ReviewOptions::default(), &[choice("other")], Some(first));
+    pass(&mut second, vec![(vec![high("Missing auth check on user", 11)], vec![])]);
+    assert_eq!(statuses(&second), [FindingStatus::Dismissed, FindingStatus::Open]);
+}

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use tercet_protocol::Stance;
+use tercet_protocol::{FindingStatus, Stance};
 
 use super::point::{Point, Raised};
 
@@ -12,24 +12,31 @@ const NEAR_LINES: u32 = 3;
 const NEAR_LIKENESS: f64 = 0.3;
 /// Lines move as the author edits, so findings far apart match too if their titles all but agree.
 const FAR_LIKENESS: f64 = 0.8;
+/// Within one round no line has moved, so one title at places further apart than this names two faults.
+const SAME_ROUND_LINES: u32 = 15;
 const FILLER: [&str; 22] = [
     "the", "and", "for", "are", "not", "but", "can", "may", "has", "have", "this", "that", "with", "when", "from",
     "into", "will", "does", "which", "would", "could", "should",
 ];
 
 /// The index of the point that `raised` repeats, leaving out those `taken`.
-pub(super) fn closest(raised: &Raised, points: &[Point], taken: &BTreeSet<usize>) -> Option<usize> {
+pub(super) fn closest(raised: &Raised, points: &[Point], taken: &BTreeSet<usize>, round: u32) -> Option<usize> {
     let (title, whole) = (stems(&raised.title), stems(&format!("{} {}", raised.title, raised.reason)));
     let candidates =
         points.iter().enumerate().filter(|(at, point)| !taken.contains(at) && point.finding.file == raised.file);
     let scored = candidates.filter_map(|(at, Point { finding, .. })| {
-        let reason =
-            finding.exchange.iter().find(|remark| remark.stance == Stance::Raise).map_or("", |remark| &remark.text);
+        let first = finding.exchange.iter().find(|remark| remark.stance == Stance::Raise);
+        let reason = first.map_or("", |remark| &remark.text);
         let by_title = likeness(&title, &stems(&finding.title));
         let by_whole = likeness(&whole, &stems(&format!("{} {reason}", finding.title)));
-        let distance = finding.line.zip(raised.line).map_or(u32::MAX, |(one, other)| one.abs_diff(other));
-        let near = distance <= NEAR_LINES && by_title.max(by_whole) >= NEAR_LIKENESS;
-        (near || by_title >= FAR_LIKENESS).then_some((at, (near, by_title + by_whole)))
+        let distance = finding.line.zip(raised.line).map(|(one, other)| one.abs_diff(other));
+        let would_hide = finding.status == FindingStatus::Dismissed && raised.severity > finding.severity;
+        let near =
+            distance.is_some_and(|lines| lines <= NEAR_LINES) && by_title.max(by_whole) >= NEAR_LIKENESS && !would_hide;
+        let elsewhere = distance.is_some_and(|lines| lines > SAME_ROUND_LINES)
+            && first.is_some_and(|remark| remark.round == round)
+            && !(finding.misplaced || raised.misplaced);
+        (near || (by_title >= FAR_LIKENESS && !elsewhere)).then_some((at, (near, by_title + by_whole)))
     });
     scored.reduce(|best, other| if other.1 > best.1 { other } else { best }).map(|(at, _)| at)
 }

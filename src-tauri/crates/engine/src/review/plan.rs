@@ -35,6 +35,9 @@ pub(crate) fn reviewer_seats(choices: &[AgentChoice]) -> Vec<Seat> {
 }
 
 pub(crate) async fn plan(project: &Project, options: &mut RunOptions) -> Result<ReviewTask, Failure> {
+    if options.options.as_ref().is_some_and(|options| options.output_schema.is_some()) {
+        return Err(Failure::bad_input("A review takes no output schema.", "Export it as JSON or SARIF instead."));
+    }
     let mut review = options.review.clone().unwrap_or_default();
     let earlier = match &options.thread_id {
         Some(thread) => project.current_debate(thread).await?,

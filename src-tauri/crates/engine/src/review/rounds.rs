@@ -38,7 +38,12 @@ pub(crate) async fn perform(run: &Run, task: ReviewTask) -> Conclusion {
             (Outcome::Failed, ended.err().or_else(|| silent.filter_map(|reviewer| reviewer.failure.clone()).next()))
         }
     };
-    Conclusion { error, review: review.verdict, ..Conclusion::new(outcome, export::plain_summary(&review)) }
+    Conclusion {
+        error,
+        review: review.verdict,
+        structured_output: serde_json::to_value(&review).ok(),
+        ..Conclusion::new(outcome, export::plain_summary(&review))
+    }
 }
 
 fn store(run: &Run, debate: &Debate, is_new: bool) -> Result<(), Failure> {
@@ -151,14 +156,10 @@ async fn answer(run: &Run, debate: &Debate, choice: AgentChoice, ids: &[u32]) ->
         let missed = asked.iter().find(|id| !answers.iter().any(|answer| answer.id == **id));
         missed.map_or(Ok(()), |id| Err(format!("finding {id} has no answer.")))
     });
+    change(run, |debate| debate.open_turn = Some(spec.id.clone()))?;
     let turn = spend(run, debate, Speaker::Author, &choice, spec).await?;
     message.settle(run, std::slice::from_ref(&turn)).await;
-    if turn.has_checkpoints {
-        change(run, |debate| {
-            debate.unreviewed_turns.push(turn.id.clone());
-            debate.writing_turns.push(turn.id.clone());
-        })?;
-    }
+    change(run, |debate| debate.close_open_turn(turn.has_checkpoints))?;
     let answers = block::read_answers(&finished(turn)?.text).map_err(unreadable)?;
     change(run, |debate| debate.hear_author(ids, &answers))
 }

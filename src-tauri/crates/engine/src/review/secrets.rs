@@ -30,7 +30,7 @@ static SECRET_TEXT: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-pub(super) fn is_secret_file(path: &str) -> bool {
+pub(crate) fn is_secret_file(path: &str) -> bool {
     SECRET_FILE.is_match(path) && !SAMPLE_FILE.is_match(path)
 }
 

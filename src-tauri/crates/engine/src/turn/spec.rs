@@ -69,7 +69,6 @@ pub(crate) fn unreadable(problem: String) -> Failure {
 }
 
 pub(crate) struct TurnReport {
-    pub id: TurnId,
     pub has_checkpoints: bool,
     pub outcome: Outcome,
     pub error: Option<Failure>,
@@ -88,7 +87,6 @@ impl TurnReport {
     /// Stands for a turn that could not begin.
     pub fn unstarted(failure: Failure) -> Self {
         Self {
-            id: TurnId::new(),
             has_checkpoints: false,
             outcome: Outcome::Failed,
             error: Some(failure),
