@@ -35,7 +35,7 @@ pub async fn converse(context: &mut Context, mut kind: RunOptions, args: PromptA
             None => line(PLAIN, &result.text).print(),
         }
         if let Some(attempts) = &result.attempts {
-            let show = if mode == Mode::Compare { Line::print } else { Line::tell };
+            let show = if mode == Mode::Compare && !wants_json { Line::print } else { Line::tell };
             [Line::default()].into_iter().chain(commands::attempt_table(attempts, context.verbose)).for_each(show);
             commands::tell_attempt_choices();
         }

@@ -7,8 +7,12 @@ pub fn stop_requests() -> UnboundedReceiver<()> {
     let (request, requests) = unbounded_channel();
     #[cfg(unix)]
     let signals = {
+        use std::io::IsTerminal;
+
         use tokio::signal::unix::{SignalKind, signal};
-        [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal)
+        // Listening for a hang-up would undo `nohup`, which also takes standard error off the terminal.
+        let hangup = std::io::stderr().is_terminal().then(SignalKind::hangup);
+        [SignalKind::interrupt(), SignalKind::terminate()].into_iter().chain(hangup).map(signal)
     };
     #[cfg(windows)]
     let signals = [tokio::signal::windows::ctrl_c()];

@@ -70,7 +70,15 @@ impl Conclusion {
         let text: Vec<String> = answers.map(|(seat, turn)| format!("## {}\n\n{}", seat.choice, turn.answer)).collect();
         let failed = turns.iter().find(|turn| turn.error.is_some());
         let outcome = if stopped { Outcome::Cancelled } else { failed.map_or(Outcome::Finished, |turn| turn.outcome) };
-        Self { error: failed.and_then(|turn| turn.error.clone()), ..Self::new(outcome, text.join("\n\n")) }
+        let outputs = seats.iter().zip(&turns).filter_map(|(seat, turn)| {
+            Some(serde_json::json!({ "agent": seat.choice.to_string(), "output": turn.structured_output.as_ref()? }))
+        });
+        let outputs: Vec<_> = outputs.collect();
+        Self {
+            error: failed.and_then(|turn| turn.error.clone()),
+            structured_output: (!outputs.is_empty()).then(|| outputs.into()),
+            ..Self::new(outcome, text.join("\n\n"))
+        }
     }
 }
 

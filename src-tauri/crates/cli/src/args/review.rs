@@ -69,7 +69,7 @@ pub struct StepArgs {
     #[arg(long)]
     pub recheck: bool,
     /// Only print the summary again
-    #[arg(long, conflicts_with_all = ["prompt", "author", "json"])]
+    #[arg(long, conflicts_with_all = ["prompt", "author"])]
     pub show: bool,
 }
 

@@ -28,7 +28,9 @@ pub async fn redo(context: &Context, args: MergeArgs) -> Result<Exit, Failure> {
     merge(context, args, wording, preview, |skip| context.project.undo(UndoTarget::Redo, skip)).await
 }
 
-pub async fn apply(context: &Context, attempt: &str, args: MergeArgs) -> Result<Exit, Failure> {
+pub async fn apply(context: &Context, attempt: &str, mut args: MergeArgs) -> Result<Exit, Failure> {
+    // A script has named the attempt, and an apply can be undone.
+    args.confirm.yes |= !terminal::is_interactive();
     let id = find_attempt(context, attempt).await?.id;
     let preview = context.project.preview_apply(&id).await?;
     let wording = Wording { question: "Apply?", done: "Applied", reversal: " `tercet undo` reverses this." };

@@ -21,7 +21,8 @@ pub async fn review(context: &mut Context, args: ReviewArgs) -> Result<Exit, Fai
     if args.step.is_given() {
         let (thread, review) = earlier_review(&project, args.run.thread.as_deref()).await?;
         if args.step.show {
-            let format = args.export.map_or(ExportFormat::Markdown, Into::into);
+            let usual = if context.json { ExportFormat::Json } else { ExportFormat::Markdown };
+            let format = args.export.map_or(usual, Into::into);
             terminal::print_document(project.export_review(&thread, format).await?.as_bytes());
             return Ok(exit(review.verdict));
         }

@@ -65,6 +65,10 @@ fn an_answer_is_checked_against_the_schema_and_asked_for_once_more() {
     world.script_when(When::default(), [Step::text("Here:\n```json\n{\"count\": 3}\n```")]);
     world.script_when(When::text("How many?"), [Step::text("Three.")]);
     assert_eq!(ask().exits(0).stdout, "{\"count\":3}\n");
+    let both = tercet(&world, &["ask", "-a", "claude:opus,claude", "--output-schema", "schema.json", "Count."]);
+    let each = ["claude:opus", "claude"].map(|agent| json!({ "agent": agent, "output": { "count": 3 } }));
+    assert_eq!(both.exits(0).json::<serde_json::Value>(), json!(each));
+    tercet(&world, &["review", "--output-schema", "schema.json"]).exits(2).tells("no output schema");
 
     tercet(&world, &["ask", "--output-schema", "README.md", "How many?"]).exits(2).tells("not a usable JSON Schema");
 }

@@ -1,8 +1,9 @@
+use rustix::process::Signal;
 use serde_json::{Value, json};
 use tercet_protocol::{FindingStatus, Review};
-use tercet_testkit::{Cli, Step, When, World};
+use tercet_testkit::{Cli, Gate, Step, When, World};
 
-use crate::shell::{tercet, world};
+use crate::shell::{start, tercet, world};
 
 fn findings(findings: Value) -> Step {
     Step::text(format!("```json\n{}\n```", json!({ "findings": findings })))
@@ -74,4 +75,33 @@ fn a_reviewer_that_gives_no_word_is_swapped_or_dropped() {
     tercet(&world, &["review", "-a", "claude:opus,claude:haiku"]).exits(4);
     tercet(&world, &["ask", "A later thread."]).exits(0);
     tercet(&world, &["review", "--drop", "claude:haiku"]).exits(3).prints("claude:haiku was left out");
+}
+
+#[test]
+fn edits_that_an_author_made_before_a_crash_reach_the_reviewers() {
+    let (world, gate) = (world(), Gate::new());
+    let typo = json!([{ "file": "notes.txt", "line": 2, "severity": "high", "title": "A stray thought" }]);
+    world.script_when(When::text("You are reviewing"), [findings(typo)]);
+    let hold = Step::text(r#"{"verdicts": [{"id": 1, "verdict": "hold"}]}"#);
+    world.script_when(When::text("of the review"), [hold]);
+    let fixed = Step::text(r#"{"answers": [{"id": 1, "answer": "fixed"}]}"#);
+    let edit = Step::write("mended.txt", "before the crash\n");
+    world.script_when(When::text("You are the author"), [edit, Step::gate(&gate), fixed.clone()]);
+    let running = start(&world, &["review", "--author", "claude", "--rounds", "2"]);
+    gate.wait_reached();
+    running.signal(Signal::KILL);
+    running.end();
+    world.wait_until_gone("");
+
+    world.script_when(When::text("You are the author"), [fixed]);
+    let result = tercet(&world, &["review", "--retry", "--json"]).exits(3).result();
+    assert!(world.last_request().prompt().contains("+before the crash"));
+    let review: Review = serde_json::from_value(result.structured_output.unwrap()).unwrap();
+    assert!(review.ending.unwrap().contains("round cap"));
+
+    tercet(&world, &["review", "--fix", "1"]).exits(3).tells("Round 3");
+    world.script_when(When::text("of the review"), [Step::text(r#"{"verdicts": [{"id": 1, "verdict": "verified"}]}"#)]);
+    tercet(&world, &["review", "--recheck"]).exits(0);
+    let review: Review = tercet(&world, &["review", "--show", "--json"]).exits(0).json();
+    assert_eq!(review.findings[0].status, FindingStatus::Verified);
 }

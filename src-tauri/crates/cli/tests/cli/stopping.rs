@@ -2,7 +2,7 @@ use rustix::process::Signal;
 use tercet_protocol::{Outcome, ThreadState, ThreadSummary};
 use tercet_testkit::{Gate, Step, World};
 
-use crate::shell::{Running, on_terminal, start, tercet, world};
+use crate::shell::{Running, TERCET, on_terminal, start, tercet, world};
 
 /// A fix that has written a file and now runs a command that detaches a child.
 fn busy_fix(world: &World) -> Running {
@@ -67,9 +67,22 @@ fn a_second_writer_waits_and_says_why() {
     gate.wait_reached();
     let mut second = start(&world, &["fix", "--json", &world.script("second", [Step::write("second.txt", "2")])]);
     second.expect("Waiting, because");
+    tercet(&world, &["fix", "--timeout", "1", "Too late."]).exits(1).tells("limit of 1 s");
     gate.open();
 
     first.end().exits(0);
     let changed = second.end().exits(0).result().changed_files;
     assert_eq!(changed.iter().map(|file| &file.path).collect::<Vec<_>>(), ["second.txt"]);
+}
+
+#[test]
+fn under_nohup_a_closed_terminal_stops_nothing() {
+    let (world, gate) = (world(), Gate::new());
+    let mut nohup = world.command("nohup");
+    nohup.args([TERCET, "ask", &world.script("slow", [Step::gate(&gate), Step::text("Still here.")])]);
+    let running = Running::new(nohup);
+    gate.wait_reached();
+    running.signal(Signal::HUP);
+    gate.open();
+    running.end().exits(0).prints("Still here.");
 }

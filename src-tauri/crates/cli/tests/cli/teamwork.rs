@@ -73,10 +73,9 @@ fn attempts_are_compared_followed_up_reviewed_and_applied() {
     tercet(&world, &["diff", "--attempt", "codex"]).exits(0).prints("+unsaved thought").prints("+more");
     tercet(&world, &["review", "--attempt", "codex", "-a", "claude"]).exits(0);
     assert!(world.last_request().prompt().contains("more.txt"));
-    tercet(&world, &["apply", "codex"]).exits(2).prints("more.txt").tells("--yes");
     assert_eq!((world.files(), world.git_state()), before);
 
-    tercet(&world, &["apply", "codex", "--yes"]).exits(0);
+    tercet(&world, &["apply", "codex"]).exits(0).prints("more.txt");
     assert_eq!([world.read("src/greeting.txt"), world.read("more.txt")], ["codex\n", "more\n"]);
     assert!(!world.exists("litter") && !world.exists("claude.txt"));
     tercet(&world, &["apply", "codex", "--yes"]).exits(2).tells("was applied");
