@@ -17,7 +17,7 @@ const target = document.body;
 async function settleSettings(afresh: boolean) {
   try {
     const report = await checkSettings(afresh);
-    if (report) notices.show({ message: report, failed: true });
+    if (report) notices.show({ message: "Your settings file could not be read.", hint: report, failed: true });
   } catch (error) {
     await settleSettings(await askAbout(toFailure(error)));
     agents.refresh();

@@ -14,10 +14,10 @@ fn the_palette_and_the_menu_act_and_quit_asks_while_an_agent_works() {
     app.resize(1000, 700);
     app.press(&[key::CONTROL, 'k']);
     app.type_in(Target::field("Command or thread"), "stop");
-    app.wait_for_text("No command or thread has those words.");
+    app.wait_for_text("Search all threads for");
     app.press(&[key::ESCAPE]);
     app.command("fix mode");
-    app.wait_for(Target::named("[role=radio][aria-checked=true]", "Fix"));
+    app.wait_for_text("Edits files");
     app.send(&format!("Rhubarb {}", world.script("slow", [Step::text("Under way"), Step::hang()])));
     app.hear("Under way");
 

@@ -37,17 +37,21 @@ pub struct Inspector {
 impl Inspector {
     /// Saves `target/screenshots/screens/NAME-THEME-WIDTH.png` four times, and leaves the window large and light.
     pub fn look(&self, app: &App, name: &str) {
+        for (width, height) in SIZES {
+            app.resize(width, height);
+            self.look_at_this_size(app, name);
+        }
+    }
+
+    pub fn look_at_this_size(&self, app: &App, name: &str) {
         if !app.script::<bool>("return 'axe' in window") {
             app.script::<()>(&format!("{}\n{WATCH_POLICY}", std::fs::read_to_string(AXE).unwrap()));
         }
-        for (width, height) in SIZES {
-            app.resize(width, height);
-            for theme in ["dark", "light"] {
-                app.script::<()>(&format!("const theme = {theme:?}; {SET_THEME}"));
-                app.screenshot(&format!("screens/{name}-{theme}-{width}"));
-                let faults = app.script::<Vec<String>>(FIND_FAULTS);
-                self.faults.borrow_mut().extend(faults.iter().map(|fault| format!("{name}: {fault}")));
-            }
+        for theme in ["dark", "light"] {
+            let width: u32 = app.script(&format!("const theme = {theme:?}; {SET_THEME} return innerWidth"));
+            app.screenshot(&format!("screens/{name}-{theme}-{width}"));
+            let faults = app.script::<Vec<String>>(FIND_FAULTS);
+            self.faults.borrow_mut().extend(faults.iter().map(|fault| format!("{name}: {fault}")));
         }
     }
 }

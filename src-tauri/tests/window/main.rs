@@ -19,6 +19,7 @@ mod find;
 mod findings;
 mod first_run;
 mod handoff;
+mod history;
 mod inspect;
 mod layout;
 mod main_job;

@@ -70,7 +70,12 @@ const LAST_RUN_END: &str = "[...document.querySelectorAll('[data-testid=run-end]
 impl User for App<'_> {
     #[track_caller]
     fn choose_mode(&self, mode: &str) {
-        self.click(Target::named("[role=radio]", mode).within(COMPOSER));
+        // A narrow composer has a menu in place of the row of modes.
+        if self.script::<bool>(&format!("return document.querySelector('{COMPOSER}').clientWidth < 580")) {
+            self.choose("Mode", mode);
+        } else {
+            self.click(Target::named("[role=radio]", mode).within(COMPOSER));
+        }
     }
 
     #[track_caller]

@@ -28,7 +28,7 @@
   import Suggestions from "./Suggestions.svelte";
   import { ownerOf } from "./slash";
 
-  const MIN_WIDTH_FOR_ALL_MODES = 480;
+  const MIN_WIDTH_FOR_ALL_MODES = 580;
   let width = $state(MIN_WIDTH_FOR_ALL_MODES);
 
   const modeOptions = MODE_ORDER.map((value) => ({ value, label: MODES[value].name }));
@@ -192,33 +192,33 @@
       {@attach fitToText}
     ></textarea>
     <div class="controls">
-      <div class="pickers grow">
-        {#if width < MIN_WIDTH_FOR_ALL_MODES}
-          <Select label="Mode" options={modeOptions} bind:value={composer.mode} />
-        {:else}
-          <Segmented label="Mode" options={modeOptions} bind:value={composer.mode} />
-        {/if}
-        {#if !copy || copy.own}
-          <AgentPicker />
-        {/if}
-        {#if efforts.length > 0}
-          <Select
-            label="Effort"
-            variant="quiet"
-            options={effortOptions}
-            placeholder="Effort"
-            bind:value={composer.effort}
-          />
-        {/if}
-
-        {#if writes}
-          <Select label="Approvals" variant="quiet" options={LEVELS} bind:value={composer.approve} />
-        {/if}
-      </div>
-      {#if mode !== "review"}
-        <AttachButton />
+      {#if width < MIN_WIDTH_FOR_ALL_MODES}
+        <Select label="Mode" options={modeOptions} bind:value={composer.mode} />
+      {:else}
+        <Segmented label="Mode" options={modeOptions} bind:value={composer.mode} />
       {/if}
-      <SendButtons {canSend} />
+      {#if !copy || copy.own}
+        <AgentPicker />
+      {/if}
+      {#if efforts.length > 0}
+        <Select
+          label="Effort"
+          variant="quiet"
+          options={effortOptions}
+          placeholder="Effort"
+          bind:value={composer.effort}
+        />
+      {/if}
+
+      {#if writes}
+        <Select label="Approvals" variant="quiet" options={LEVELS} bind:value={composer.approve} />
+      {/if}
+      <div class="actions">
+        {#if mode !== "review"}
+          <AttachButton />
+        {/if}
+        <SendButtons {canSend} />
+      </div>
     </div>
     <div class="terms">
       <p id="composer-footnote" class={["small", writes && composer.approve === "all" ? "amber" : "dim"]}>
@@ -297,24 +297,25 @@
 
   .controls {
     display: flex;
-    align-items: flex-end;
-    gap: 6px;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 4px 0;
     margin: 3px 0 5px;
   }
 
-  .controls > :global(button) {
-    margin-bottom: 1px;
-  }
-
-  .pickers {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: 2px 0;
-  }
-
-  .pickers > :global(:first-child) {
+  .controls > :global(:first-child) {
     margin-right: 4px;
+  }
+
+  .controls > :global(.quiet) {
+    gap: 3px;
+    padding: 0 4px;
+  }
+
+  .actions {
+    display: flex;
+    gap: 4px;
+    margin-left: auto;
   }
 
   .terms {

@@ -1,16 +1,17 @@
 <script lang="ts">
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
-  import { tick } from "svelte";
+  import { tick, untrack } from "svelte";
   import { on } from "svelte/events";
   import { Virtualizer } from "virtua/svelte";
   import Button from "../components/Button.svelte";
-  import { hasCommandKey } from "../components/keys";
   import { composer } from "../composer/composer.svelte";
+  import { find } from "../find/find.svelte";
   import { notices } from "../notices/notices.svelte";
   import type { Row } from "../transcript/run.svelte";
   import type { Transcript } from "../transcript/transcript.svelte";
   import { isPending } from "../transcript/turn.svelte";
   import ConversationRow from "./ConversationRow.svelte";
+  import { jump } from "./jump";
 
   let { transcript }: { transcript: Transcript } = $props();
 
@@ -24,7 +25,8 @@
   let following = $state(true);
   let atEnd = $state(true);
   let prepending = $state(false);
-  let loadingEarlier = false;
+  let loadingEarlier = $state(false);
+  let earlierFailed = $state(false);
   let seen = { top: 0, height: 0 };
 
   const rows = $derived(transcript.rows);
@@ -68,7 +70,7 @@
   async function loadEarlier() {
     if (loadingEarlier || transcript.earlier === undefined) return;
     loadingEarlier = true;
-    await notices.attempt(transcript.loadEarlier(() => (prepending = true)));
+    earlierFailed = !(await notices.attempt(transcript.loadEarlier(() => (prepending = true))));
     await tick();
     prepending = loadingEarlier = false;
   }
@@ -78,18 +80,12 @@
     onresize();
   }
 
-  function jumpToCardOrEnd() {
+  jump.toCardOrEnd = () => {
     const [card] = openCards;
     if (card === undefined) return jumpToEnd();
     list?.scrollToIndex(card, { align: "nearest" });
     scroller?.querySelector<HTMLElement>("[data-needs-you]")?.focus({ preventScroll: true });
-  }
-
-  function onkeydown(event: KeyboardEvent) {
-    if (!hasCommandKey(event) || event.key !== "j") return;
-    event.preventDefault();
-    jumpToCardOrEnd();
-  }
+  };
 
   /** What the user unfolds should open in place, not push the view to the end. */
   function holdStillForFold({ target }: Event) {
@@ -105,10 +101,34 @@
   $effect(() => {
     if (!needsUser) jumpToEnd();
   });
+
+  function showRow(key: string) {
+    following = false;
+    const index = rows.findIndex((row) => row.key === key);
+    if (index >= 0) list?.scrollToIndex(index, { align: "start" });
+  }
+
+  const wantedRun = $derived(find.wish.runId);
+  const hasWantedRun = $derived(transcript.runs.some(({ id }) => id === wantedRun));
+
+  // Finding needs every page, and revealing a run needs those back to it.
+  $effect(() => {
+    const needsMore = find.shown || (wantedRun && !hasWantedRun);
+    if (needsMore && transcript.earlier !== undefined && !loadingEarlier && !earlierFailed) untrack(loadEarlier);
+  });
+
+  $effect(() => {
+    const { runId } = find.wish;
+    if (runId && hasWantedRun && list) tick().then(() => showRow(runId));
+  });
 </script>
 
-<svelte:window {onkeydown} />
-
+{#if find.shown && scroller}
+  {const box = $derived(scroller)}
+  {#await import("../find/FindBar.svelte") then { default: FindBar }}
+    <FindBar {transcript} scroller={box} {showRow} onmatch={() => (following = false)} />
+  {/await}
+{/if}
 <div class="conversation">
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls, so the keyboard must reach it) -->
   <section
@@ -136,7 +156,7 @@
   </section>
   {#if !following && !atEnd}
     <div class={["jump", needsUser && "amber"]}>
-      <Button onclick={jumpToCardOrEnd}>
+      <Button onclick={jump.toCardOrEnd}>
         <ArrowDown size={13} />
         {needsUser ? "Needs you" : "Latest"}
       </Button>

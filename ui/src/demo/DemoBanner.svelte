@@ -17,7 +17,7 @@
 </script>
 
 <section class="cluster" aria-label="Demo">
-  <p class="small dim"><b>Demo.</b> These agents are scripts, not models. All else is real.</p>
+  <p class="small dim"><b>Demo.</b> These agents are scripts, not models. The rest is real.</p>
   <div class="cluster">
     {#each suggestions as suggestion, index (suggestion)}
       <Button title={suggestion.prompt} onclick={() => suggest(suggestion)}>

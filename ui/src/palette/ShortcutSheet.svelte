@@ -18,6 +18,7 @@
     {
       "In the message field": [
         ["Send, or queue while an agent works", "Enter"],
+        ["Steer the working agent", chord("Enter")],
         ["New line", "Shift Enter"],
         ["Name a file, or list commands", "@ /"],
         ["Recall earlier messages", "↑"],

@@ -22,6 +22,7 @@
         <kbd>{chord(String(index + 1))}</kbd>
       </button>
     {/each}
+    <p class="small dim"><kbd>{chord("K")}</kbd> lists every command, and <kbd>{chord("/")}</kbd> every shortcut.</p>
   </div>
 </div>
 
@@ -69,7 +70,15 @@
     font-weight: 600;
   }
 
-  kbd {
+  p {
+    padding: 12px 12px 0;
+  }
+
+  p kbd {
+    color: var(--text);
+  }
+
+  button kbd {
     flex: none;
     font-size: 11px;
   }

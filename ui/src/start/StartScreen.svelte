@@ -38,7 +38,7 @@
     {#if !hasAgent}
       <p class="first-run">
         <b>No agent is installed yet.</b>
-        Tercet runs your own agents under your own sign-in. Install one from a terminal, sign in, and press Refresh.
+        Tercet runs your own agents on your own account. Install one from a terminal, sign in, and press Refresh.
         <span class="dim">The demo needs none: it is a sample project with scripted agents.</span>
       </p>
     {/if}
@@ -64,12 +64,13 @@
 
   main,
   aside {
-    flex: 1 1 360px;
+    flex: 1 1 300px;
     min-width: 0;
-    padding: clamp(20px, 6vh, 72px) clamp(20px, 4vw, 56px) 24px;
+    padding: clamp(20px, 6vh, 72px) clamp(20px, 3.5vw, 56px) 24px;
   }
 
   aside {
+    flex-basis: 470px;
     background: var(--sidebar);
     box-shadow: -1px -1px var(--line);
   }

@@ -42,7 +42,8 @@ impl Project {
             prompt: if attempt.own {
                 "Apply this thread's copy.".into()
             } else {
-                format!("Apply the attempt by {}.", attempt.choice)
+                let agent = self.engine.agents()?.into_iter().find(|agent| agent.id == attempt.choice.agent);
+                format!("Apply the attempt by {}.", agent.as_ref().map_or(&attempt.choice.agent, |agent| &agent.name))
             },
             agents: vec![attempt.choice.clone()],
             thread_id: Some(attempt.thread_id.clone()),
