@@ -29,7 +29,12 @@ export class ScopeFollower {
     if (event.type === "round" && showsNothing) side.setScope({ type: "uncommitted" });
 
     const turn = this.#transcript.lastRun?.turns.findLast(({ id }) => id === event.turnId);
-    if (!turn?.editsProject || turn.id === this.#followed) return;
+    if (!turn?.editsProject) return;
+    if (turn.id === this.#followed) {
+      // The column opens once it has something to show, and from then on its pane keeps itself fresh.
+      if (event.type === "tool_end" && showsNothing && !side.open) side.reloadChanges();
+      return;
+    }
     const hasWritten =
       event.type === "changes" ? event.summary.files.length > 0 : event.type === "tool_end" && turn.hasEdited;
     const mayMove = ["turn", "attempt"].includes(side.scope.type) || (turn.role === "fix" && !side.open);
