@@ -6,6 +6,7 @@ use std::process::Stdio;
 use tercet_testkit::window::{Target, key};
 use tercet_testkit::{Cli, Gate, Step, World};
 
+use crate::inspect::Inspector;
 use crate::support::*;
 
 const HEADINGS: &str = "nav h2";
@@ -19,18 +20,18 @@ fn work_from_a_terminal_is_followed_imported_found_and_put_away() {
         assert!(world.command(world.program(Cli::Claude)).args(args).output().unwrap().status.success())
     };
     claude(&["--name", "Where are retries?", "-p", &prompt]);
-    let app = open(&world);
+    let (app, inspector) = (open(&world), Inspector::default());
     app.resize(1440, 900);
     app.desktop().focus(Some("project"));
 
     app.click(Target::button("Import terminal sessions"));
     app.wait_for(Target::named("dialog label", "Where are retries?"));
-    app.screenshot("history-import");
+    inspector.look(&app, "import");
     app.click(Target::button("Import 1 session"));
     app.hear("is in the client.");
     app.choose("Thread actions", "Continue in terminal");
     app.wait_for(Target::named("dialog pre", "claude --resume "));
-    app.screenshot("history-terminal");
+    inspector.look_at_this_size(&app, "terminal");
     app.press(&[key::ESCAPE]);
     claude(&["-c", "-p", "Said in the terminal"]);
 
@@ -51,14 +52,14 @@ fn work_from_a_terminal_is_followed_imported_found_and_put_away() {
     app.choose("Thread actions", "Pin");
     app.wait_for(Target::named(HEADINGS, "Pinned"));
     app.click(Target::named("[aria-haspopup=menu]", "Thread actions"));
-    app.screenshot("history-sidebar");
+    inspector.look_at_this_size(&app, "thread-menu");
     app.click(Target::button("Rename").within(MENU));
     app.wait_for(Target::field("Title"));
     "Backoff".chars().chain([key::ENTER]).for_each(|letter| app.press(&[letter]));
     app.wait_for(Target::named(THREAD, "Backoff"));
     app.choose("Thread actions", "Export");
     app.wait_for(Target::named("dialog pre", "# Backoff"));
-    app.screenshot("history-export");
+    inspector.look_at_this_size(&app, "export");
     app.press(&[key::ESCAPE]);
     app.choose("Thread actions", "Archive");
     app.wait_for(Target::named(HEADINGS, "Archived (1)"));
@@ -68,14 +69,13 @@ fn work_from_a_terminal_is_followed_imported_found_and_put_away() {
     app.hear("Half and whole.");
     app.choose("Thread actions", "Delete");
     app.wait_until_gone(THREAD);
-    app.screenshot("history-undo");
+    inspector.look_at_this_size(&app, "deleted");
     app.click(Target::button("Undo").within("[data-testid=toast]"));
     app.hear("Half and whole.");
 
     app.click(Target::button("Search"));
     app.type_in(Target::field("Words to find"), "逻辑");
     app.wait_for(Target::named("[role=option] mark", "逻辑"));
-    app.screenshot("history-search");
     app.press(&[key::ENTER]);
     app.hear("is in the client.");
     app.wait_for(Target::named(THREAD, "Backoff"));
@@ -85,8 +85,6 @@ fn work_from_a_terminal_is_followed_imported_found_and_put_away() {
     app.wait_for(Target::named("[aria-label=Quota]", "70% used, resets on"));
     let codex = app.text(Target::named("[aria-label='By agent'] tbody tr", "Codex"));
     assert!(codex.ends_with("unknown") && app.text("dialog dl").contains("at least"), "{codex}");
-    app.screenshot("history-usage");
-    app.resize(800, 600);
     app.click(Target::named("[role=radio]", "Cost"));
-    app.screenshot("history-usage-small");
+    inspector.look(&app, "usage-cost");
 }

@@ -24,8 +24,8 @@
       </div>
     {/each}
     <p class="small dim">
-      There the agent follows its own settings, and Tercet takes no checkpoints. Quit it before you write here again.
-      What you say to Claude Code or Codex comes back to this thread.
+      There Tercet approves nothing and takes no checkpoints. Quit the agent before you write here again. What you say
+      to Claude Code or Codex comes back to this thread.
     </p>
   {:catch error}
     <FailureBox failure={toFailure(error)} />

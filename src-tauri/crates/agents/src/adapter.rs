@@ -38,8 +38,8 @@ pub struct Profile {
     pub hears_denial_reason: bool,
     /// It gives up on an MCP call after this long, and cannot be told to wait.
     pub mcp_call_limit: Option<Duration>,
-    /// What goes before a session's id to continue it in a terminal.
-    pub resume_argument: Option<String>,
+    /// What goes before a session's id to continue it in a terminal. Empty if that cannot be done.
+    pub resume_arguments: &'static [&'static str],
 }
 
 /// Why a process is started.

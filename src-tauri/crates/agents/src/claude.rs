@@ -53,7 +53,7 @@ pub(crate) fn agent() -> Agent {
         ],
         holds_itself: true,
         hears_denial_reason: true,
-        resume_argument: Some("--resume".into()),
+        resume_arguments: &["--resume"],
         ..Profile::default()
     })))
 }

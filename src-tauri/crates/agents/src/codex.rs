@@ -54,7 +54,8 @@ pub(crate) fn agent() -> Agent {
         ],
         holds_itself: true,
         sandboxes_itself: true,
-        resume_argument: Some("resume".into()),
+        // Otherwise it would keep the rights of Tercet's last turn, and after an Ask refuse to start.
+        resume_arguments: &["resume", "--sandbox", "read-only", "--ask-for-approval", "on-request"],
         ..Profile::default()
     })))
 }

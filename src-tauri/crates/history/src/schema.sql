@@ -152,6 +152,7 @@ CREATE TABLE passages (
 CREATE INDEX passages_by_run ON passages (run_id);
 CREATE VIRTUAL TABLE passage_index USING fts5 (text, content = passages, content_rowid = id, tokenize = trigram);
 INSERT INTO passage_index (passage_index, rank) VALUES ('secure-delete', 1);
+CREATE VIRTUAL TABLE trigrams USING fts5vocab (passage_index, row);
 CREATE TRIGGER passage_added AFTER INSERT ON passages BEGIN
     INSERT INTO passage_index (rowid, text) VALUES (new.id, new.text);
 END;

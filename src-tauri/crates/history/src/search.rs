@@ -1,10 +1,16 @@
 //! Full-text search. The index is of trigrams, so any script and any punctuation match as they are written.
 
-use rusqlite::{ToSql, params, params_from_iter};
+use rusqlite::{Connection, ToSql, params, params_from_iter};
 use tercet_protocol::{AgentId, Failure, HitSource, RunId, ThreadId, Timestamp};
 
 use crate::History;
 use crate::columns::{Json, json, unsigned};
+
+/// Ends every stored text, so that each of its characters begins a trigram.
+const PADDING: &str = "  ";
+/// Past either limit a short word is common, and reading the latest passages finds enough of it sooner.
+const RARE_TRIGRAMS: usize = 300;
+const RARE_PASSAGES: i64 = 5000;
 
 /// One searchable text of a run.
 #[derive(Debug, Clone, PartialEq)]
@@ -42,7 +48,7 @@ impl History {
                 db.prepare_cached("DELETE FROM passages WHERE run_id = ?")?.execute([run])?;
                 for Passage { source, agent, at, text } in passages {
                     db.prepare_cached("INSERT INTO passages (run_id, source, agent, at, text) VALUES (?, ?, ?, ?, ?)")?
-                        .execute(params![run, Json(source), agent, at.cast_signed(), text])?;
+                        .execute(params![run, Json(source), agent, at.cast_signed(), format!("{text}{PADDING}")])?;
                 }
             }
             Ok(())
@@ -51,18 +57,23 @@ impl History {
 
     /// The latest passages that hold every one of `words`, in any letter case.
     pub fn search(&self, project: &str, words: &[&str], limit: usize) -> Result<Vec<Found>, Failure> {
-        // The index cannot find what is shorter than a trigram, so that is looked for in the text itself.
         let (long, short): (Vec<&str>, Vec<&str>) = words.iter().partition(|word| word.chars().count() >= 3);
+        let mut terms: Vec<String> = long.into_iter().map(phrase).collect();
+        for word in &short {
+            match self.read(|db| rare_trigrams(db, word))? {
+                Some(trigrams) if trigrams.is_empty() => return Ok(Vec::new()),
+                Some(trigrams) => terms.push(format!("({})", trigrams.join(" OR "))),
+                None => {}
+            }
+        }
         let mut values = vec![project.to_owned()];
         let (mut from, mut order) = ("passages", "passages.id");
         let mut conditions = "project_id = ? AND deleted_at IS NULL AND rewound_to IS NULL".to_owned();
-        if !long.is_empty() {
+        if !terms.is_empty() {
             (from, order) =
                 ("passage_index CROSS JOIN passages ON passages.id = passage_index.rowid", "passage_index.rowid");
             conditions += " AND passage_index MATCH ?";
-            values.push(
-                long.iter().map(|word| format!("\"{}\"", word.replace('"', "\"\""))).collect::<Vec<_>>().join(" "),
-            );
+            values.push(terms.join(" AND "));
         }
         for word in short {
             let spellings = spellings(word);
@@ -80,7 +91,8 @@ impl History {
             let mut statement = db.prepare_cached(&sql)?;
             let found = statement.query_map(params_from_iter(values.iter().map(|value| value as &dyn ToSql)), |row| {
                 let (source, at) = (json(row, "source")?, unsigned(row, "at")?);
-                let passage = Passage { source, agent: row.get("agent")?, at, text: row.get("text")? };
+                let text = row.get::<_, String>("text")?.trim_end().to_owned();
+                let passage = Passage { source, agent: row.get("agent")?, at, text };
                 Ok(Found {
                     thread_id: row.get("thread_id")?,
                     title: row.get("title")?,
@@ -91,6 +103,27 @@ impl History {
             found?.collect()
         })
     }
+}
+
+fn phrase(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
+}
+
+/// The index knows nothing shorter than a trigram. These are the ones that begin with `word`, unless it is common.
+fn rare_trigrams(db: &Connection, word: &str) -> rusqlite::Result<Option<Vec<String>>> {
+    let mut statement = db.prepare_cached("SELECT term, doc FROM trigrams WHERE term >= ? AND term <= ?")?;
+    let (mut trigrams, mut passages) = (Vec::new(), 0);
+    for start in spellings(word) {
+        let mut rows = statement.query(params![start, format!("{start}{0}{0}", char::MAX)])?;
+        while let Some(row) = rows.next()? {
+            trigrams.push(phrase(&row.get::<_, String>("term")?));
+            passages += row.get::<_, i64>("doc")?;
+            if trigrams.len() > RARE_TRIGRAMS || passages > RARE_PASSAGES {
+                return Ok(None);
+            }
+        }
+    }
+    Ok(Some(trigrams))
 }
 
 /// SQLite's LIKE knows the cases of ASCII letters only.

@@ -108,7 +108,7 @@ async fn continue_in_terminal(context: &Context, thread: Option<&str>) -> Result
     } else if let [latest, others @ ..] = &commands[..] {
         terminal::print_document(format!("{}\n", latest.command).as_bytes());
         others.iter().for_each(|other| line(DIM, format!("Or with {}: {}", other.agent, other.command)).tell());
-        line(DIM, "There the agent follows its own settings, and Tercet takes no checkpoints.").tell();
+        line(DIM, "There Tercet approves nothing and takes no checkpoints.").tell();
     }
     Ok(Exit::Done)
 }

@@ -29,7 +29,11 @@ fn go_on(rig: &Rig, cli: Cli, prompt: &str) {
     let TerminalCommand { agent, command } = rig.block(rig.project.continue_in_terminal(None)).unwrap().remove(0);
     assert_eq!(agent, cli.id());
     let line = match cli {
-        Cli::Codex => format!("{} '{prompt}'", command.replace(" resume ", " exec --skip-git-repo-check resume ")),
+        Cli::Codex => {
+            let interactive = "resume --sandbox read-only --ask-for-approval on-request";
+            let headless = "exec --skip-git-repo-check --sandbox read-only resume";
+            format!("{} '{prompt}'", command.replace(interactive, headless))
+        }
         Cli::OpenCode => format!("{} '{prompt}'", command.replace(" --session ", " run --session ")),
         Cli::Gemini => format!("{command} --skip-trust -p '{prompt}'"),
         Cli::Claude | Cli::Copilot => format!("{command} -p '{prompt}'"),
@@ -171,10 +175,10 @@ fn tercets_own_sessions_are_never_imported() {
         "claude",
         &rig.world.script("clean", [Step::text(r#"{"findings":[]}"#)]),
     )));
-    assert_eq!(import(&rig), []);
+    assert_eq!(import(&rig), [0; 0]);
     rig.block(rig.project.delete_thread(&asked.thread_id)).unwrap();
     rig.block(rig.project.purge_thread(&asked.thread_id)).unwrap();
-    assert_eq!(import(&rig), []);
+    assert_eq!(import(&rig), [0; 0]);
 }
 
 #[test]

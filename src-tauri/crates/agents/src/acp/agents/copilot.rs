@@ -42,7 +42,7 @@ pub(in crate::acp) fn row() -> Row {
         name: "Copilot CLI".into(),
         short_name: "Copilot".into(),
         commands: strings(&["copilot"]),
-        resume_argument: Some("--resume".into()),
+        resume_arguments: &["--resume"],
         install_hint: "npm install -g @github/copilot".into(),
         sign_in_hint: "copilot login".into(),
         // The oldest that has been run.

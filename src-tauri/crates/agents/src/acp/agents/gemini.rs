@@ -39,7 +39,7 @@ pub(in crate::acp) fn row() -> Row {
         name: "Gemini CLI".into(),
         short_name: "Gemini".into(),
         commands: strings(&["gemini"]),
-        resume_argument: Some("--resume".into()),
+        resume_arguments: &["--resume"],
         install_hint: "npm install -g @google/gemini-cli".into(),
         sign_in_hint: "gemini".into(),
         // The oldest that has been run. A policy that it does not understand is ignored without a word.

@@ -26,7 +26,7 @@ pub(in crate::acp) fn row() -> Row {
         name: "OpenCode".into(),
         short_name: "OpenCode".into(),
         commands: strings(&["opencode"]),
-        resume_argument: Some("--session".into()),
+        resume_arguments: &["--session"],
         install_hint: "npm install -g opencode-ai".into(),
         sign_in_hint: "opencode auth login".into(),
         // The oldest that has been run.
