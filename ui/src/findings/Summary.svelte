@@ -29,6 +29,9 @@
   <div>
     <p>{outcome}. {review.ending}</p>
     <p class="small dim">{plural(review.round, "round")} on {review.label}</p>
+    {#if review.heldBack.length}
+      <p class="small dim">Held back from the reviewers: {review.heldBack.join(" ")}</p>
+    {/if}
   </div>
   {#each GROUPS as [title, statuses] (title)}
     {const findings = $derived(review.findings.filter(({ status }) => statuses.includes(status)))}

@@ -89,10 +89,16 @@ impl Project {
                 Err(Failure::bad_input("An attempt takes follow-ups only.", "Use Ask or Fix."))
             }
             (Some(id), _) => self.open_attempt(id).await.map(Some),
-            (None, Some(thread)) if converses => {
+            (None, Some(thread)) if options.mode != Mode::Review => {
                 let id = thread.id.clone();
                 let attempts = self.with_worktree(move |worktree| worktree.attempts(Some(&id))).await?;
-                Ok(attempts.into_iter().find(|attempt| attempt.own && attempt.state.is_open()))
+                match attempts.into_iter().find(|attempt| attempt.own && attempt.state.is_open()) {
+                    Some(_) if !converses => Err(Failure::bad_input(
+                        "This thread works in its own copy, and Compare and Delegate start from the project.",
+                        "Apply or discard the copy first, or start a new thread.",
+                    )),
+                    own => Ok(own),
+                }
             }
             (None, _) => Ok(None),
         }

@@ -17,7 +17,9 @@ fn reply(result: Result<impl Serialize, Failure>) -> Reply {
     })
 }
 
-fn done(_: ()) -> Reply {
+/// For work that gives nothing back, and cannot fail.
+fn done(work: impl FnOnce()) -> Reply {
+    work();
     reply(Ok(()))
 }
 
@@ -47,10 +49,10 @@ impl Project {
                 reply(self.history().save_draft(&self.id, thread_id.as_deref(), &text))
             }
             // What keeps an agent from starting is told when the message is sent.
-            Request::Warm { options } => done(self.warm(*options).await.unwrap_or_default()),
-            Request::Decide { request_id, decision } => done(self.decide(&request_id, decision)),
-            Request::Answer { request_id, answers } => done(self.answer(&request_id, answers)),
-            Request::StopTurn { turn_id } => done(self.stop_turn(&turn_id)),
+            Request::Warm { options } => reply(self.warm(*options).await.or(Ok(()))),
+            Request::Decide { request_id, decision } => done(|| self.decide(&request_id, decision)),
+            Request::Answer { request_id, answers } => done(|| self.answer(&request_id, answers)),
+            Request::StopTurn { turn_id } => done(|| self.stop_turn(&turn_id)),
 
             Request::FindFiles { query, rescan } => reply(Ok(self.find_files(&query, rescan).await)),
             Request::AgentCommands { agent } => reply(self.agent_commands(&agent)),
@@ -100,7 +102,7 @@ impl Project {
                 self.ask(move |tree| tree.commit(&thread_id, &message, &skip)).await
             }
             Request::RunTests {} => reply(self.run_tests().await),
-            Request::StopTests {} => done(self.stop_tests()),
+            Request::StopTests {} => done(|| self.stop_tests()),
             Request::OpenInEditor { path, line } => reply(self.open_in_editor(&path, line)),
 
             Request::Attempts { thread_id } => reply(self.attempts(Some(&thread_id)).await),

@@ -190,6 +190,8 @@ pub struct RoundUsage {
 pub struct Review {
     pub scope: ReviewScope,
     pub label: String,
+    /// What the reviewers were not shown, a sentence each.
+    pub held_back: Vec<String>,
     pub reviewers: Vec<Reviewer>,
     pub author: Option<AgentChoice>,
     pub round: u32,

@@ -86,6 +86,7 @@ pub struct ThreadPage {
 /// What a window is told, in batches. All but `event` name something to fetch again.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
+#[expect(clippy::large_enum_variant, reason = "nearly every update is an event")]
 pub enum Update {
     Event {
         event: StreamEvent,

@@ -43,11 +43,19 @@ pub(super) async fn perform(run: &Run, message: Message) -> Conclusion {
     conclude(run, message, &attempts, &seats, turns).await
 }
 
-pub(super) async fn follow_up(run: &Run, message: Message, attempt: Attempt) -> Conclusion {
+pub(super) async fn follow_up(run: &Run, message: Message, mut attempt: Attempt) -> Conclusion {
+    if let Some(command) = agreed_test(&run.options) {
+        attempt.test_command = Some(command.clone());
+        update(run, &attempt, |attempt| attempt.test_command = Some(command)).await;
+    }
     let seat = Seat::alone(&run.options.agents[0]).in_copy(Some(&attempt));
     let turn =
         work_on(run, &attempt, TurnSpec::conversing(Role::Fix, run.next_group(), seat.clone(), message.text())).await;
     conclude(run, message, &[attempt], &[seat], vec![turn]).await
+}
+
+fn agreed_test(options: &RunOptions) -> Option<String> {
+    options.test_command.clone().filter(|command| !command.trim().is_empty())
 }
 
 async fn make_copies(run: &Run) -> Result<Vec<Attempt>, Failure> {
@@ -61,7 +69,7 @@ async fn make_copies(run: &Run) -> Result<Vec<Attempt>, Failure> {
         drop(lock);
         let terms = |attempt: &mut Attempt| {
             attempt.own = options.agents.len() == 1;
-            attempt.test_command = options.test_command.clone().filter(|command| !command.trim().is_empty());
+            attempt.test_command = agreed_test(&options);
         };
         attempts.iter().map(|attempt| worktree.update_attempt(&attempt.id, terms)).collect()
     })

@@ -20,6 +20,7 @@ pub(super) const DEFAULT_ROUNDS: u32 = 4;
 pub(super) struct Debate {
     pub options: ReviewOptions,
     pub label: String,
+    pub held_back: Vec<String>,
     /// What the user asked the reviewers to look at.
     pub focus: String,
     pub user_notes: Vec<String>,
@@ -94,6 +95,7 @@ impl Debate {
         Self {
             options,
             label: String::new(),
+            held_back: Vec::new(),
             focus: String::new(),
             user_notes: Vec::new(),
             panel: reviewers.iter().cloned().map(Panelist::new).collect(),
@@ -241,6 +243,7 @@ impl Debate {
         Review {
             scope: self.options.scope.clone(),
             label: self.label.clone(),
+            held_back: self.held_back.clone(),
             reviewers: self.panel.iter().map(|panelist| panelist.reviewer.clone()).collect(),
             author: self.options.author.clone(),
             round: self.round,

@@ -45,6 +45,9 @@ fn summary(review: &Review, text: fn(&str) -> String) -> String {
         let why = reviewer.failure.as_ref().map_or("", |failure| &failure.message);
         lines.push(text(&format!("{} {fate}. {why}", reviewer.choice)).trim_end().to_owned());
     }
+    if !review.held_back.is_empty() {
+        lines.push(format!("Held back from the reviewers: {}", text(&review.held_back.join(" "))));
+    }
     for (heading, statuses) in SECTIONS {
         let findings = review.findings.iter().filter(|finding| statuses.contains(&finding.status));
         let entries: Vec<String> = findings.map(|finding| entry(review, finding, text)).collect();

@@ -82,6 +82,7 @@ async fn begin(
     }
     let mut debate = Debate::new(review, &options.agents, earlier);
     (debate.label, debate.focus, debate.diff) = (label.clone(), options.prompt.trim().to_owned(), scope.parts()?);
+    debate.held_back.clone_from(&scope.preview.held_back);
     if debate.focus.is_empty() {
         options.prompt = format!("Review {label}.");
     }
@@ -115,9 +116,10 @@ async fn carry_on(
             format!("Fix {}.", crate::text::count(findings.len(), "finding"))
         }
     };
-    if matches!(step, ReviewStep::Fix { .. }) || debate.options.author.is_some() {
-        debate.options.author = author.or(debate.options.author);
+    if author.is_some() && debate.options.author.is_none() && !matches!(step, ReviewStep::Fix { .. }) {
+        return Err(Failure::bad_input("This review has no author.", "Name one when you have findings fixed."));
     }
+    debate.options.author = author.or(debate.options.author);
     debate.resume(&step)?;
     let active = debate.panel.iter().filter(|panelist| !panelist.reviewer.dropped);
     options.agents = active.map(|panelist| panelist.reviewer.choice.clone()).collect();

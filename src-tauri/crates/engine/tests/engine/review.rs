@@ -36,6 +36,9 @@ fn reviewers_see_the_same_diff_without_its_secrets() {
 
     rig.world.script_when(When::default(), [Step::text(CLEAN)]);
     assert_eq!(rig.finish(&rig.start(review("claude,codex", Default::default()))).review, Some(ReviewVerdict::Clean));
+    let summary =
+        rig.block(rig.project.export_review(&rig.project.find_thread(None).unwrap().id, ExportFormat::Markdown));
+    assert!(summary.unwrap().contains("deploy.pem"));
     let requests = rig.world.requests();
     assert_eq!(requests[0].prompt().trim(), requests[1].prompt().trim());
     assert!(["+unsaved thought", "+draft", "const TOKEN"].iter().all(|text| requests[0].mentions(text)));
