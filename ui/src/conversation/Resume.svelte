@@ -44,7 +44,7 @@
   }
 </script>
 
-{#if run === project.transcript?.lastRun && !project.working}
+{#if run === project.transcript?.lastRun && !run.errand && !project.working}
   {#each standIns.slice(0, MAX_STAND_INS) as agent (agent.id)}
     <Button onclick={() => handOver(agent.id)}>Continue with {agent.shortName}</Button>
   {/each}

@@ -21,6 +21,8 @@
   const { ending, changes } = $derived(turn);
   /** A review is resumed as a whole, from its end, and a job by its manager. */
   const resumes = $derived(run.mode !== "review" && !turn.task && turn.role !== "terminal");
+  /** An apply asks no model, and what a terminal spent is not known. */
+  const spends = $derived(turn.role !== "terminal" && !(run.errand && turn.writes));
 
   const changedMeanwhile = $derived.by(() => {
     const paths = changes?.files.map((file) => file.path) ?? [];
@@ -76,7 +78,7 @@
       <span class="truncate">
         {joinParts(
           !inCard && formatDuration(ending.durationMs),
-          turn.role !== "terminal" && formatUsage(turn.usage),
+          spends && formatUsage(turn.usage),
           !inCard && turn.model && agents.modelName(turn.agent, turn.model),
           turn.writes && changes?.files.length === 0 && "no files changed",
         )}

@@ -628,7 +628,11 @@ agent: string, at: number, } & ({ "type": "run_start", prompt: string,
 /**
  * Line comments and notes of what was reverted, which went with the prompt.
  */
-attached?: string, mode: Mode, agents: Array<AgentChoice>, } | { "type": "attachments", files: Array<Attachment>, } | { "type": "turn_start", role: Role, group: number, model?: string, 
+attached?: string, mode: Mode, agents: Array<AgentChoice>, 
+/**
+ * Tercet wrote the prompt, for an apply or a commit message, so it is not one to send again.
+ */
+errand?: boolean, } | { "type": "attachments", files: Array<Attachment>, } | { "type": "turn_start", role: Role, group: number, model?: string, 
 /**
  * The copy that it works in, if not in the project.
  */

@@ -23,6 +23,7 @@ export class Run {
   readonly id: string;
   readonly prompt: string;
   readonly attached: string | undefined;
+  readonly errand: boolean;
   readonly mode: Mode;
   readonly agents: AgentChoice[];
   readonly turns = $state<Turn[]>([]);
@@ -46,6 +47,7 @@ export class Run {
     this.id = event.runId;
     this.prompt = event.prompt;
     this.attached = event.attached;
+    this.errand = event.errand ?? false;
     this.mode = event.mode;
     this.agents = event.agents;
   }

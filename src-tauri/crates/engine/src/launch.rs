@@ -113,6 +113,7 @@ impl Project {
                 attached: task.attached(),
                 mode: options.mode,
                 agents: options.agents.clone(),
+                errand: task.is_errand().then_some(true),
             },
         };
         let title = task.title().unwrap_or_else(|| headline(&options.prompt));

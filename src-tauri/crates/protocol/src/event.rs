@@ -54,6 +54,9 @@ pub enum Event {
         attached: Option<String>,
         mode: Mode,
         agents: Vec<AgentChoice>,
+        /// Tercet wrote the prompt, for an apply or a commit message, so it is not one to send again.
+        #[ts(optional)]
+        errand: Option<bool>,
     },
     /// What was attached to the run's message.
     Attachments {

@@ -90,7 +90,8 @@ impl Exchange {
             at,
             event,
         };
-        let first = Event::RunStart { prompt, attached: None, mode: Mode::Ask, agents: vec![choice.clone()] };
+        let first =
+            Event::RunStart { prompt, attached: None, mode: Mode::Ask, agents: vec![choice.clone()], errand: None };
         let turn = turn.into_iter().map(|event| wrap(Some(turn_id.clone()), event));
         let done = wrap(None, (ended_at, Event::Done { result }));
         [wrap(None, (began_at, first))].into_iter().chain(turn).chain([done]).collect()
