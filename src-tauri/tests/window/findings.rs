@@ -146,7 +146,6 @@ fn a_branch_is_reviewed_within_limits_and_without_the_reviewer_that_failed() {
     world.script_when(When::cli(Cli::Gemini), [Step::http_error(400)]);
     let app = open_in(&world, Theme::Dark);
     choose_reviewers(&app);
-    app.resize(800, 600);
 
     app.choose("What to review", "A commit");
     assert_eq!(app.text(Target::field("Commit to review")), "HEAD");
@@ -164,8 +163,6 @@ fn a_branch_is_reviewed_within_limits_and_without_the_reviewer_that_failed() {
     app.click(Target::button("Start review"));
 
     wait_for_verdict(&app, "incomplete");
-    app.screenshot("review-incomplete-small");
-    app.resize(1440, 860);
     app.wait_for_text("of 500k tokens");
     app.click(Target::button("Go on without Gemini"));
     wait_for_verdict(&app, "clean");
