@@ -82,9 +82,9 @@ fn work_from_a_terminal_is_followed_imported_found_and_put_away() {
     assert_eq!(app.texts(UNREAD), [""; 0]);
 
     app.click(Target::button("Usage"));
-    app.wait_for(Target::named("[aria-label=Quota]", "70% used, resets on"));
+    app.wait_for(Target::named("[aria-label=Quota] span", "70% used, resets on"));
     let codex = app.text(Target::named("[aria-label='By agent'] tbody tr", "Codex"));
-    assert!(codex.ends_with("unknown") && app.text("dialog dl").contains("at least"), "{codex}");
+    assert!(codex.contains("unknown") && app.text("dialog dl").contains("at least"), "{codex}");
     app.click(Target::named("[role=radio]", "Cost"));
     inspector.look(&app, "usage-cost");
 }

@@ -166,11 +166,12 @@
     font-variant-numeric: tabular-nums;
   }
 
-  :global(::highlight(found)) {
+  /* Only in `main`: WebKit would paint a dialog's title too. */
+  :global(main ::highlight(found)) {
     background-color: #eab45255;
   }
 
-  :global(::highlight(current)) {
+  :global(main ::highlight(current)) {
     background-color: #f5c044;
     color: #1c1e24;
   }

@@ -87,7 +87,9 @@
       <p class="small dim">
         Costs are the agents’ own estimates at list price, not your bill.
         {#if report.total.turnsOfUnknownCost > 0}
-          The cost of {plural(report.total.turnsOfUnknownCost, "turn")} is unknown, which the chart marks with “?”.
+          The cost of {plural(report.total.turnsOfUnknownCost, "turn")} is unknown{measure === "cost"
+            ? " (marked ?)"
+            : ""}.
         {/if}
       </p>
     {/if}

@@ -15,8 +15,9 @@ export const formatAmount = (value: number, measure: Measure) =>
 export function describe(spending: Spending, measure: Measure): string {
   const known = measure === "cost" ? spending.usage.costUsd : spending.usage.tokens;
   if (known === undefined && spending.turns > 0) return "unknown";
-  const figure = formatAmount(amount(spending, measure), measure);
-  return measure === "cost" && spending.turnsOfUnknownCost > 0 ? `at least ${figure}` : figure;
+  const value = amount(spending, measure);
+  if (measure === "tokens" || spending.turnsOfUnknownCost === 0) return formatAmount(value, measure);
+  return `at least $${value.toFixed(value < 0.01 ? 3 : 2)}`;
 }
 
 /** "2 Jan", from a local day as YYYY-MM-DD. */

@@ -45,6 +45,7 @@ pub struct Past {
 }
 
 #[derive(Debug, Clone, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "nearly every entry is an event")]
 pub enum Entry {
     Prompt(String),
     /// The model that answers from here on.

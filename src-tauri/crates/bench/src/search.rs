@@ -29,10 +29,9 @@ pub fn search(bench: &Bench) -> Vec<Row> {
     let project = engine.open_project(&world.project(), Arc::new(drop)).unwrap();
     let import = time(|| drop(runtime.block_on(project.import(&[])).unwrap()));
     let find = |text| time(|| assert!(!project.search(text).unwrap().is_empty()));
-    let indexing = find("session");
     let times = bench.medians(9, || QUERIES.map(|(_, text)| find(text)));
     let row = |((name, _), time)| Row::new(format!("Search in {messages} messages, {name}"), time, "ms").under(50.0);
-    let once = Row::new(format!("Importing and indexing {messages} messages, once"), (import + indexing) / 1e3, "s");
+    let once = Row::new(format!("Importing and indexing {messages} messages, once"), import / 1e3, "s");
     QUERIES.into_iter().zip(times).map(row).chain([once]).collect()
 }
 

@@ -50,7 +50,9 @@ impl Project {
             }
         }
         sources.retain(|source| ids.is_empty() || ids.iter().any(|id| is_named(source, id)));
-        self.import_from(sources).await
+        let (imported, project) = (self.import_from(sources).await?, self.clone());
+        // Here, where a wait is expected, and not in the next search.
+        blocking(move || project.index_new_runs()).await.map(|()| imported)
     }
 
     /// Adds to a thread what its sessions have gained in a terminal.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
+use serde_json::json;
 use tercet_agents::{Entry, SessionFile, catalog};
 use tercet_protocol::*;
 use tercet_testkit::{Cli, Step, USAGE, World};
@@ -163,6 +164,34 @@ fn claudes_own_messages_and_abandoned_branches_are_left_out_and_a_warm_process_i
     rig.finish(&rig.resume(options(Mode::Ask, "", "Last")));
     assert!(world.last_request().mentions("Unannounced"));
     assert_eq!(prompts(&rig)[3..], ["Warm", "Unannounced", "Last"]);
+}
+
+/// Only Codex's interactive interface goes back, so these files are written here, in the shape that it gives them.
+#[test]
+fn a_codex_session_that_went_back_is_read_across_its_files() {
+    let rig = Rig::new(World::offering(&[]));
+    let [session, part, helper] = [1, 2, 3].map(|number| format!("00000000-0000-7000-8000-{number:012}"));
+    let line = |kind: &str, payload| {
+        format!("{}\n", json!({ "timestamp": "2026-05-01T10:00:00Z", "type": kind, "payload": payload }))
+    };
+    let meta = |source, base| {
+        line("session_meta", json!({ "cwd": rig.world.project(), "source": source, "history_base": base }))
+    };
+    let said = |text: &str| {
+        let item = json!({ "type": "UserMessage", "id": text, "content": [{ "type": "text", "text": text }] });
+        line("event_msg", json!({ "type": "item_completed", "item": item }))
+    };
+    let write = |ids: &str, text: String| {
+        let name = format!(".codex/sessions/2026/05/01/rollout-2026-05-01T10-00-00-{ids}.jsonl");
+        rig.world.write(rig.world.home().join(name), text);
+    };
+    let kept =
+        meta(json!("cli"), json!(null)) + &line("event_msg", json!({ "type": "user_message", "message": "One" }));
+    let base = json!({ "thread_id": session, "end_byte_offset": kept.len() });
+    write(&session, kept + &said("Abandoned"));
+    write(&format!("{session}_{part}"), meta(json!("cli"), base) + &said("Two"));
+    write(&helper, meta(json!({ "subagent": "review" }), json!(null)) + &said("For a sub-agent"));
+    assert_eq!((import(&rig), prompts(&rig)), (vec![2], ["One", "Two"].map(String::from).into()));
 }
 
 #[test]
