@@ -36,6 +36,8 @@ pub struct Profile {
     pub sandboxes_itself: bool,
     /// The reason in [`Reply::Deny`](crate::Reply::Deny) reaches its model.
     pub hears_denial_reason: bool,
+    /// An interrupted turn leaves its session, prompt and all.
+    pub forgets_stopped_turns: bool,
     /// It gives up on an MCP call after this long, and cannot be told to wait.
     pub mcp_call_limit: Option<Duration>,
     /// What goes before a session's id to continue it in a terminal. Empty if that cannot be done.

@@ -242,7 +242,10 @@ impl Turn<'_> {
 
         // A session that never heard the prompt is not moved on, so that the next turn tells it what it missed.
         if let Some(id) = tally.session_id.clone().filter(|_| tally.heard || ended.is_ok()) {
-            let (thread, seen_seq) = (Some(self.run.record.thread_id.clone()), self.remember_session(setup, &id)?);
+            let was_stopped = matches!(ended, Err(Halt::Cancelled | Halt::TimedOut(_)));
+            let is_forgotten = was_stopped && setup.agent.profile().forgets_stopped_turns;
+            let (thread, seen_seq) =
+                (Some(self.run.record.thread_id.clone()), self.remember_session(setup, &id, is_forgotten)?);
             let mut next = Setup { thread, seen_seq, ..setup.clone() };
             next.config.resume = Some(id);
             // A manager's server closes with the run, a job has one turn, and a spend limit counts for a process's life.
@@ -309,10 +312,10 @@ impl Turn<'_> {
     }
 
     /// Gives how much of the thread the session knows. With a command, it is not told what it has missed.
-    fn remember_session(&self, setup: &Setup, id: &str) -> Result<u64, Failure> {
+    fn remember_session(&self, setup: &Setup, id: &str, is_forgotten: bool) -> Result<u64, Failure> {
         let Run { project, record, options, .. } = self.run;
         let is_behind = options.is_command() && project.missed(record, setup.seen_seq, &self.spec.seat)?.is_some();
-        let seen_seq = if is_behind { setup.seen_seq } else { record.first_seq };
+        let seen_seq = if is_behind || is_forgotten { setup.seen_seq } else { record.first_seq };
         let session = SessionRecord { id: id.to_owned(), seen_seq };
         project.history().save_session(&record.thread_id, &self.spec.seat.name, &session).map(|()| seen_seq)
     }

@@ -153,7 +153,7 @@ impl<'a> Exchange<'a> {
         }
         // Stored now, so that the thread continues in this session even after a crash.
         let unsaved = self.tally.session_id.as_deref().filter(|_| self.tally.heard && !was_resumable);
-        let halt = unsaved.and_then(|id| self.turn.remember_session(self.setup, id).err()).map(Halt::Failed);
+        let halt = unsaved.and_then(|id| self.turn.remember_session(self.setup, id, false).err()).map(Halt::Failed);
         if let Some(halt) = halt.or_else(|| limits::exceeded(self.tally, &self.setup.config.options)) {
             self.interrupt(halt);
         }

@@ -134,3 +134,16 @@ fn a_fix_does_not_start_without_its_checkpoint() {
     assert!(matches!(failure.code, FailureCode::Checkpoint | FailureCode::Storage), "{failure}");
     assert!(rig.world.requests().is_empty());
 }
+
+fn a_stopped_task_is_still_known_when_it_is_resumed(cli: Cli) {
+    let rig = Rig::new(World::new());
+    rig.world.script_when(When::text("Count the pears"), [Step::text("Counting "), Step::hang()]);
+    rig.world.script_when(When::text("Carry on"), [Step::text("Seven.")]);
+    let run = rig.start(options(Mode::Ask, cli.id(), "Count the pears"));
+    rig.wait(&run, text_from(cli.id()));
+    rig.project.cancel_run(&run.thread_id);
+    assert_eq!(rig.finish(&run).outcome, Outcome::Cancelled);
+    assert_eq!(rig.finish(&rig.resume(options(Mode::Ask, "", "Carry on"))).text, "Seven.");
+    assert!(rig.world.last_request().mentions("Count the pears"));
+}
+tercet_testkit::on_every_cli!(a_stopped_task_is_still_known_when_it_is_resumed);

@@ -47,6 +47,7 @@ pub(in crate::acp) fn row() -> Row {
         project_config: strings(&[".gemini"]),
         options: vec![Model, McpServers, AllowedTools, DeniedTools, ExtraDirs],
         holds_itself: true,
+        forgets_stopped_turns: true,
         mcp_call_limit: Some(Duration::from_secs(600)),
         ..Profile::default()
     };
