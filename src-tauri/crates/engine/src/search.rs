@@ -5,7 +5,7 @@ use tercet_history::{Found, Passage};
 use tercet_protocol::{Failure, HitSource, Mode, SearchHit};
 
 use crate::Project;
-use crate::record::Record;
+use crate::record::{Record, TurnRecord};
 
 const MAX_HITS: usize = 100;
 const MAX_QUERY_CHARS: usize = 500;
@@ -78,13 +78,14 @@ impl Project {
                 let replies = record
                     .turns
                     .iter()
-                    .map(|turn| passage(HitSource::Reply, Some(turn.agent.clone()), turn.at, turn.text()));
+                    .map(|turn| passage(HitSource::Reply, Some(turn.agent.clone()), turn.at, prose(turn, record.mode)));
                 passages.extend(replies.filter(|reply| !reply.text.is_empty()));
                 if record.mode == Mode::Review {
+                    let latest = record.turns.last().map_or(record.at, |turn| turn.at);
                     passages.extend(
                         self.finding_texts(run)?
                             .into_iter()
-                            .map(|text| passage(HitSource::Finding, None, record.at, text)),
+                            .map(|text| passage(HitSource::Finding, None, latest, text)),
                     );
                 }
                 Ok((run.clone(), record.outcome.is_some(), passages))
@@ -93,6 +94,14 @@ impl Project {
         }
         Ok(())
     }
+}
+
+/// In a review, a reply ends with a block of findings, which are indexed as such.
+fn prose(turn: &TurnRecord, mode: Mode) -> String {
+    let mut text = turn.text();
+    let block = text.rfind("```json").or(text.starts_with('{').then_some(0)).filter(|_| mode == Mode::Review);
+    text.truncate(block.unwrap_or(text.len()));
+    text
 }
 
 fn excerpt(text: &str, finder: &Regex) -> (String, String, String) {

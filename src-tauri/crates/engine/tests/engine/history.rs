@@ -31,6 +31,7 @@ fn search_finds_any_script_and_takes_punctuation_as_text() {
     assert_eq!(found("F?"), [(HitSource::Prompt, "f?".into())]);
     assert_eq!(found("where backoff"), [(HitSource::Prompt, "backoff".into())]);
     assert_eq!(found("\"unsaved\""), [(HitSource::Finding, "\"unsaved\"".into())]);
+    assert_eq!(found("leaks"), [(HitSource::Finding, "leaks".into())]);
     for nothing in ["_", "take OR absent", "' --", " "] {
         assert_eq!(found(nothing), [], "{nothing}");
     }
