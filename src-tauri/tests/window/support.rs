@@ -70,6 +70,7 @@ const LAST_RUN_END: &str = "[...document.querySelectorAll('[data-testid=run-end]
 impl User for App<'_> {
     #[track_caller]
     fn choose_mode(&self, mode: &str) {
+        self.wait_for(COMPOSER);
         // A narrow composer has a menu in place of the row of modes.
         if self.script::<bool>(&format!("return document.querySelector('{COMPOSER}').clientWidth < 580")) {
             self.choose("Mode", mode);

@@ -21,8 +21,7 @@ export interface Action {
 
 export const isAvailable = (action: Action) => action.when?.() ?? true;
 
-export const shortcutOf = ({ key }: Pick<Action, "key">) =>
-  key && chord(/[A-Z]/.test(key) ? `${SHIFT}${key}` : key.toUpperCase());
+export const shortcutOf = ({ key }: Action) => key && chord(/[A-Z]/.test(key) ? `${SHIFT}${key}` : key.toUpperCase());
 
 export async function perform(action: Action | undefined) {
   if (action && isAvailable(action)) await notices.attempt((async () => action.run())());

@@ -5,7 +5,7 @@ import { find } from "../find/find.svelte";
 import { HISTORY_ACTIONS } from "../history/actions";
 import { openDemo, pickProject, quit } from "../host";
 import { layout } from "../layout/layout.svelte";
-import { type Action, perform } from "../palette/action";
+import type { Action } from "../palette/action";
 import { side } from "../side/side.svelte";
 import { trust } from "../trust/trust.svelte";
 import { CHANGE_ACTIONS } from "./changeActions";
@@ -65,8 +65,3 @@ export const ACTIONS: Action[] = [
   { menu: "Help", name: "Keyboard shortcuts", key: "/", slash: "help", run: () => dialogs.show({ type: "shortcuts" }) },
   { menu: "Help", name: "Open the demo", when: () => !window.__TERCET__.demo, run: openDemo },
 ];
-
-/** The actions that have a shortcut, by its key. */
-export const COMMANDS: Record<string, () => unknown> = Object.fromEntries(
-  ACTIONS.flatMap((action) => (action.key ? [[action.key, () => perform(action)]] : [])),
-);

@@ -1,18 +1,14 @@
 <script lang="ts">
-  import { shortcutOf } from "../palette/action";
+  import { perform, shortcutOf } from "../palette/action";
   import MenuButton from "../palette/MenuButton.svelte";
-  import { ACTIONS, COMMANDS, openThread } from "../project/commands";
+  import { ACTIONS, openThread } from "../project/commands";
   import { project } from "../project/project.svelte";
   import AgentToggles from "./AgentToggles.svelte";
   import ThreadList from "./ThreadList.svelte";
 
-  const ENTRIES = [
-    ["New thread", "n"],
-    ["Search", "F"],
-    ["Usage", "u"],
-    ["Open project", "o"],
-    ["Settings", ","],
-  ] as const;
+  const ENTRIES = ["New thread", "Search", "Usage", "Open project", "Settings"].flatMap((name) =>
+    ACTIONS.filter((action) => action.name === name),
+  );
 </script>
 
 <div class="sidebar">
@@ -21,10 +17,10 @@
     <span class="small dim truncate" title={project.info?.branch}>{project.info?.branch}</span>
     <MenuButton actions={ACTIONS} />
   </header>
-  {#each ENTRIES as [label, key] (key)}
-    <button type="button" onclick={COMMANDS[key]}>
-      {label}
-      <kbd class="dim">{shortcutOf({ key })}</kbd>
+  {#each ENTRIES as action (action)}
+    <button type="button" onclick={() => perform(action)}>
+      {action.name}
+      <kbd class="dim">{shortcutOf(action)}</kbd>
     </button>
   {/each}
   <ThreadList onopen={openThread} />
