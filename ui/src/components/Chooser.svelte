@@ -90,6 +90,11 @@
     border-radius: var(--radius);
   }
 
+  /* A long title is cut, and not wrapped. */
+  button > :global(.grow) {
+    flex-basis: 0;
+  }
+
   button:hover {
     background: var(--hover);
   }

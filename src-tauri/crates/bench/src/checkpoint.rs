@@ -1,17 +1,19 @@
-//! `tercet checkpoint` on a large project in which little has changed.
+//! Checkpoints and copies of a large project in which little has changed.
 
 use std::fs::{self, File};
 use std::time::Duration;
 
+use tercet_engine::changes::Worktree;
 use tercet_testkit::World;
 
+use crate::hosted::Hosted;
 use crate::measure::{Bench, succeed, time, time_command};
 use crate::row::Row;
 
 pub fn checkpoint(bench: &Bench) -> Vec<Row> {
     let (mut small, mut large) = (Tree::new(bench, bench.size(5_000)), Tree::new(bench, bench.size(50_000)));
     let mut rows = [small.beside_git(), large.beside_git()].into_iter().flatten().collect::<Vec<_>>();
-    rows.extend([large.peak_memory(), small.huge_file()]);
+    rows.extend([large.peak_memory(), small.huge_file(), large.copy()]);
     rows
 }
 
@@ -77,6 +79,22 @@ impl<'bench> Tree<'bench> {
             row().beside("git status", status).at_most_times(1.2),
             row().beside("temporary index", recipe).times_faster(5.0),
         ]
+    }
+
+    /// Nothing is removed between rounds, since the disk would still be busy with that.
+    fn copy(&self) -> Row {
+        let (hosted, mut round) = (Hosted::open(&self.world), 0);
+        let [copy, worktree] = self.bench.medians(3, || {
+            round += 1;
+            let create =
+                |tree: &Worktree| tree.create_attempts("thread", "run", &[Default::default()], &[], &false.into());
+            let copy = time(|| drop(hosted.runtime.block_on(hosted.project.with_worktree(create)).unwrap()));
+            let place = self.world.outside().join(format!("worktree {round}"));
+            [copy, time_command(self.world.command("git").args(["worktree", "add", "--detach"]).arg(place))]
+        });
+        Row::new(format!("A copy of {} files", self.files), copy, "ms")
+            .beside("git worktree add", worktree)
+            .at_most_times(1.0)
     }
 
     fn peak_memory(&mut self) -> Row {

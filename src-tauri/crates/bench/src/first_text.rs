@@ -30,13 +30,21 @@ pub fn warm(bench: &Bench) -> Vec<Row> {
 
 pub fn one_shot(bench: &Bench) -> Vec<Row> {
     let world = World::offering(&[Cli::Claude]).with_dirty_project();
-    let [tercet, bare] = bench.medians(9, || {
-        [
-            time_command(world.command(bench.program("tercet")).args(["ask", "-a", "claude", PROMPT])),
-            time_command(world.command(world.program(Cli::Claude)).args(["-p", PROMPT])),
-        ]
-    });
-    vec![Row::new("One-shot `tercet ask`, start to exit", tercet, "ms").beside("claude -p", bare).at_most_times(1.25)]
+    let measure = |credential: &str| {
+        let [tercet, bare] = bench.medians(9, || {
+            [
+                time_command(world.command(bench.program("tercet")).args(["ask", "-a", "claude", PROMPT])),
+                time_command(world.command(world.program(Cli::Claude)).args(["-p", PROMPT])),
+            ]
+        });
+        Row::new(format!("One-shot `tercet ask`, {credential}"), tercet, "ms")
+            .beside("claude -p", bare)
+            .at_most_times(1.25)
+    };
+    let keyed = measure("inherited key");
+    world.remove_var("ANTHROPIC_API_KEY");
+    world.set_var("CLAUDE_CODE_OAUTH_TOKEN", "dummy");
+    vec![measure("signed in"), keyed]
 }
 
 fn two_turns(world: &World, cli: Cli) -> [f64; 2] {

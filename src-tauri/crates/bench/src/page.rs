@@ -59,16 +59,17 @@ pub fn large_diff(bench: &Bench) -> Vec<Row> {
     }
     drop(hosted);
 
-    let [paint, scrolling, idle] = bench.medians(3, || {
+    let [paint, scrolling, repaint, idle] = bench.medians(3, || {
         let app = App::open(&world, bench.program("tercet-desktop"));
         let paint = time_click(&app, Target::button("files changed"), Target::named("[data-cell] code", "before("));
         settle(&world);
-        [paint, frame_time(&app, 60), frame_time(&app, 0)]
+        [paint, frame_time(&app, 60), frame_time(&app, 1), frame_time(&app, 0)]
     });
     let diff = format!("Diff of {files} files, {} lines", files * 100);
     vec![
         Row::new(format!("{diff}: first screen"), paint, "ms").under(200.0),
         Row::new(format!("{diff}: a frame, scrolling"), scrolling, "ms").beside("at rest", idle).at_most_times(1.2),
+        Row::new(format!("{diff}: a frame, scrolling"), scrolling, "ms").beside("a bare repaint", repaint),
     ]
 }
 
