@@ -123,8 +123,10 @@ fn hunk(comparison: &Comparison, span: &Span, heading: String) -> Hunk {
     let mut lines: Vec<_> = span.rows().into_iter().map(line).collect();
     for block in lines.split_mut(|line| line.kind == LineKind::Context) {
         let (removed, added) = block.split_at_mut(block.partition_point(|line| line.kind == LineKind::Removed));
-        for (old, new) in removed.iter_mut().zip(added) {
-            (old.marks, new.marks) = words::marks(&old.text, &new.text).unzip();
+        if removed.len() <= added.len() {
+            words::mark(removed, added, words::marks);
+        } else {
+            words::mark(added, removed, |new, old| words::marks(old, new).map(|(old, new)| (new, old)));
         }
     }
     let (old_start, new_start) = (span.old.start as u32 + 1, span.new.start as u32 + 1);

@@ -1,11 +1,37 @@
 use std::ops::Range;
 
+use tercet_protocol::DiffLine;
+
 use super::text::edits;
 
 /// Longer lines get one mark each, from their first difference to their last.
 const MAX_LINE: usize = 2000;
 
+/// How many lines may be passed over in search of a line's counterpart.
+const MAX_SKIPPED: usize = 8;
+
 type Marks = Vec<(u32, u32)>;
+
+/// Pairs each of `fewer` lines with the most similar of `more`, keeping their order, and marks what differs.
+pub(super) fn mark(
+    fewer: &mut [DiffLine],
+    more: &mut [DiffLine],
+    compare: impl Fn(&str, &str) -> Option<(Marks, Marks)>,
+) {
+    let (mut spare, mut next) = (more.len() - fewer.len(), 0);
+    for line in fewer {
+        let candidates = (0..=spare.min(MAX_SKIPPED))
+            .filter_map(|skipped| Some((skipped, compare(&line.text, &more[next + skipped].text)?)));
+        let marked = |(_, (own, other)): &(usize, (Marks, Marks))| {
+            own.iter().chain(other).map(|(from, to)| to - from).sum::<u32>()
+        };
+        if let Some((skipped, (own, other))) = candidates.min_by_key(marked) {
+            (spare, next) = (spare - skipped, next + skipped);
+            (line.marks, more[next].marks) = (Some(own), Some(other));
+        }
+        next += 1;
+    }
+}
 
 /// The words that differ between two lines, as ranges of UTF-16 units. `None` when the lines have too little in
 /// common for marks to help.

@@ -100,3 +100,12 @@ fn a_minified_line_is_marked_where_it_changed() {
     let marks: Vec<_> = rig.diff(&turn.scope, "a").hunks.remove(0).lines.into_iter().map(|line| line.marks).collect();
     assert_eq!(marks, [Some(vec![(3000, 3003)]), Some(vec![(3000, 3005)])]);
 }
+
+#[test]
+fn a_line_that_was_wrapped_in_a_block_is_paired_with_itself() {
+    let rig = Rig::new("");
+    rig.write("a", "send(batch);\n");
+    let turn = rig.turn(r"printf 'if ready(batch) {\n    send(batch);\n}\n' > a");
+    let marks: Vec<_> = rig.diff(&turn.scope, "a").hunks.remove(0).lines.into_iter().map(|line| line.marks).collect();
+    assert_eq!(marks, [Some(vec![]), None, Some(vec![(0, 4)]), None]);
+}
