@@ -3,7 +3,7 @@
   import ApplyButton from "../attempts/ApplyButton.svelte";
   import Button from "../components/Button.svelte";
   import { plural } from "../format/amounts";
-  import { onUpdate } from "../host";
+  import { onUpdate, request } from "../host";
   import { dialogs } from "../project/dialogs.svelte";
   import { project } from "../project/project.svelte";
   import { isOpen, side } from "../side/side.svelte";
@@ -23,8 +23,17 @@
     if (attempt && !isOpen(attempt)) side.setScope({ type: "thread", threadId });
   });
 
+  /** Counting takes git, so it waits until the diff is on screen and has stopped moving. */
+  const COUNT_DELAY_MS = 400;
+  let own = $state(0);
+  $effect(() => {
+    if (!side.changes?.turns.length || !project.info?.isGit) return;
+    const count = async () => (own = await request({ type: "own_edits", threadId }).catch(() => 0));
+    const timer = setTimeout(count, COUNT_DELAY_MS);
+    return () => clearTimeout(timer);
+  });
+
   const status = $derived.by(() => {
-    const own = side.changes?.ownEdits;
     if (!project.info?.isGit) return "This folder is not in git, so there is nothing to commit.";
     if (!own) return "";
     return `Your own ${own === 1 ? "uncommitted edit is" : `${plural(own, "uncommitted edit")} are`} left out.`;

@@ -29,9 +29,11 @@ impl Engine {
     /// Opens the data folder. Agents are looked up and started with `environment`.
     pub fn open(environment: Environment) -> Result<Arc<Self>, Failure> {
         let home = home::data_folder(&environment)?;
+        let history = home.join("history.db");
+        home::reserve_private(&history)?;
         Ok(Arc::new(Self {
             settings: SettingsFile::new(&home),
-            history: History::open(&home.join("history.db"))?,
+            history: History::open(&history)?,
             discovery: Discovery::new(environment.clone(), home.join("agents.json")),
             pool: Arc::default(),
             stop: CancellationToken::new(),

@@ -1,6 +1,6 @@
 //! The data folder, which holds all that Tercet stores.
 
-use std::fs::DirBuilder;
+use std::fs::{DirBuilder, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -22,16 +22,24 @@ pub(crate) fn create_private(folder: &Path) -> Result<(), Failure> {
     created.map_err(|error| cannot_write(folder, &error))
 }
 
+/// Creates an empty file that only its owner can read, unless there is a file already. Its writer keeps that mode.
+pub(crate) fn reserve_private(file: &Path) -> Result<(), Failure> {
+    match File::create_new(file).and_then(|_| keep_others_out(file)) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(cannot_write(file, &error)),
+        _ => Ok(()),
+    }
+}
+
 #[cfg(unix)]
-fn keep_others_out(folder: &Path) -> io::Result<()> {
+fn keep_others_out(path: &Path) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
-    let mode = folder.metadata()?.permissions().mode();
-    if mode & 0o077 == 0 { Ok(()) } else { std::fs::set_permissions(folder, PermissionsExt::from_mode(mode & 0o700)) }
+    let mode = path.metadata()?.permissions().mode();
+    if mode & 0o077 == 0 { Ok(()) } else { std::fs::set_permissions(path, PermissionsExt::from_mode(mode & 0o700)) }
 }
 
 /// A user's local application data is private already.
 #[cfg(windows)]
-fn keep_others_out(_folder: &Path) -> io::Result<()> {
+fn keep_others_out(_path: &Path) -> io::Result<()> {
     Ok(())
 }
 

@@ -79,6 +79,7 @@ impl Project {
 
             Request::PrepareCheckpoints { consent } => reply(self.prepare_checkpoints(consent).await),
             Request::Changes { thread_id, scope } => self.ask(move |tree| tree.changes(&thread_id, &scope)).await,
+            Request::OwnEdits { thread_id } => self.ask(move |tree| tree.own_edits(&thread_id)).await,
             Request::Diffs { scope, paths, ignore_whitespace } => {
                 self.ask(move |tree| tree.diffs(&scope, &paths, ignore_whitespace)).await
             }

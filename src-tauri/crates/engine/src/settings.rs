@@ -48,6 +48,10 @@ impl SettingsFile {
         check(&settings)?;
         let report = problem.map(|problem| self.set_aside(&problem)).transpose()?;
         write_whole(&self.last_good, &settings)?;
+        if !self.path.exists() {
+            // It may hold keys, and the store would create it readable by all.
+            write_whole(&self.path, &settings)?;
+        }
         save(&self.path, &settings).map(|()| report)
     }
 

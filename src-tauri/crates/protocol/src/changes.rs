@@ -90,8 +90,6 @@ pub struct Changes {
     pub comments: Vec<LineComment>,
     /// The agent is still working on these changes.
     pub live: bool,
-    /// How many files hold uncommitted edits of the user's own. Absent outside git.
-    pub own_edits: Option<u32>,
     /// What Redo would put back.
     pub redo: Option<String>,
 }

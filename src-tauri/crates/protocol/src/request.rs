@@ -88,6 +88,8 @@ requests! {
     /// Starts the first snapshot in the background. Fails with `needs_consent` for a home folder.
     PrepareCheckpoints { consent: bool } -> ();
     Changes { thread_id: ThreadId, scope: ChangeScope } -> Changes;
+    /// How many files hold uncommitted edits of the user's own. It needs git, and is too slow to hold up `changes`.
+    OwnEdits { thread_id: ThreadId } -> u32;
     Diffs { scope: ChangeScope, paths: Vec<String>, ignore_whitespace: bool } -> Vec<FileDiff>;
     /// Lines of a file's new text, counted from 1. With no scope, of the file as it is now.
     Lines { #[ts(optional)] scope: Option<ChangeScope>, path: String, first: u32, last: u32 } -> Vec<String>;

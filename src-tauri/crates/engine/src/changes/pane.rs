@@ -21,25 +21,21 @@ impl Worktree {
         self.with_store(|store| {
             let open = store.newest::<Turn>()?.filter(|turn| turn.open.is_some());
             self.refresh(store, scope)?;
-            std::thread::scope(|threads| {
-                let own_edits = threads.spawn(|| self.with_store(|store| self.count_own_edits(store, thread_id)).ok());
-                let view = self.view(store, scope)?;
-                let file = |item| Ok(FileChange { state: view.state(item)?, ..item.describe(&view.contents)? });
-                let files = listed(&view.items).map(file).collect::<Result<_>>()?;
-                let writing_turn = |Turn { reference, files, undone, .. }| WritingTurn {
-                    turn_id: reference.turn_id,
-                    agent: reference.agent,
-                    files,
-                    undone,
-                };
-                Ok(Changes {
-                    live: view.is_live() || (open.is_some() && *scope == ChangeScope::Uncommitted),
-                    summary: ChangeSummary { files, unrestorable: view.unrestorable },
-                    turns: store.owned_by(thread_id)?.into_iter().map(writing_turn).collect(),
-                    comments: store.owned_by::<Comment>(thread_id)?.into_iter().map(|saved| saved.comment).collect(),
-                    redo: Operation::next_to_redo(store)?.map(|operation| operation.label()),
-                    own_edits: own_edits.join().ok().flatten(),
-                })
+            let view = self.view(store, scope)?;
+            let file = |item| Ok(FileChange { state: view.state(item)?, ..item.describe(&view.contents)? });
+            let files = listed(&view.items).map(file).collect::<Result<_>>()?;
+            let writing_turn = |Turn { reference, files, undone, .. }| WritingTurn {
+                turn_id: reference.turn_id,
+                agent: reference.agent,
+                files,
+                undone,
+            };
+            Ok(Changes {
+                live: view.is_live() || (open.is_some() && *scope == ChangeScope::Uncommitted),
+                summary: ChangeSummary { files, unrestorable: view.unrestorable },
+                turns: store.owned_by(thread_id)?.into_iter().map(writing_turn).collect(),
+                comments: store.owned_by::<Comment>(thread_id)?.into_iter().map(|saved| saved.comment).collect(),
+                redo: Operation::next_to_redo(store)?.map(|operation| operation.label()),
             })
         })
     }

@@ -12,7 +12,7 @@ fn uncommitted_changes_are_staged_unstaged_and_untracked_ones() {
     rig.sh("echo staged > a; git add a; echo both >> a; rm b; git mv c e; mkdir new; echo new | tee new/file x.log; git init -q inner");
     let turn = rig.turn("echo agent | tee -a a d");
     let changes = rig.tree.changes(THREAD, &ChangeScope::Uncommitted).unwrap();
-    assert_eq!((paths(&changes.summary), changes.own_edits), (vec!["a", "b", "d", "e", "new/file"], Some(5)));
+    assert_eq!((paths(&changes.summary), rig.tree.own_edits(THREAD)), (vec!["a", "b", "d", "e", "new/file"], Ok(5)));
     assert_eq!(reviewed(&rig, &ReviewScope::Uncommitted), ["-a", "+staged", "+both", "+agent", "-b", "+agent", "+new"]);
     assert_eq!(reviewed(&rig, &ReviewScope::Turn { turn_id: turn.id }), ["+agent", "+agent"]);
     assert_eq!(

@@ -37,7 +37,7 @@ fn changes_show_while_the_turn_works_also_in_another_process() {
     let (scope, other) = (ChangeScope::Turn { turn_id }, rig.reopen());
     rig.sh("echo halfway > a");
     let changes = other.changes(THREAD, &scope).unwrap();
-    assert_eq!((changes.live, paths(&changes.summary), changes.own_edits), (true, vec!["a"], None));
+    assert_eq!((changes.live, paths(&changes.summary)), (true, vec!["a"]));
     assert_eq!(rig.diff(&scope, "a").hunks[0].lines[1].text, "halfway");
     assert_eq!(other.recover().unwrap(), []);
     rig.sh("echo a > a; echo b > b");

@@ -1,3 +1,5 @@
+use std::os::unix::fs::MetadataExt;
+
 use serde_json::json;
 use tercet_protocol::*;
 use tercet_testkit::{Step, USAGE, When, World};
@@ -48,6 +50,7 @@ fn search_finds_any_script_and_takes_punctuation_as_text() {
     rig.block(rig.project.purge_thread(&asked.thread_id)).unwrap();
     for file in ["history.db", "history.db-wal"] {
         let bytes = std::fs::read(rig.world.tercet_home().join(file)).unwrap();
+        assert_eq!(rig.world.tercet_home().join(file).metadata().unwrap().mode() & 0o077, 0, "{file}");
         assert!(!String::from_utf8_lossy(&bytes).contains("is the backoff"), "{file}");
     }
 }

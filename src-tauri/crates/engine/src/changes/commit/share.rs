@@ -104,14 +104,16 @@ fn uncommitted<'a>(
 
 impl Worktree {
     /// How many files hold uncommitted changes that are not this thread's.
-    pub(in crate::changes) fn count_own_edits(&self, store: &Store, thread_id: &str) -> Result<u32> {
-        let (git, contents) = (Git::open(self)?, self.contents(store));
-        let mut dirty = git.dirty()?;
-        for share in shares(store, &git, &contents, thread_id, &git.tree(git.head()?.as_deref())?)? {
-            if !share.has_own_edits(&contents)? {
-                dirty.remove(&share.path);
+    pub fn own_edits(&self, thread_id: &str) -> Result<u32> {
+        self.with_store(|store| {
+            let (git, contents) = (Git::open(self)?, self.contents(store));
+            let mut dirty = git.dirty()?;
+            for share in shares(store, &git, &contents, thread_id, &git.tree(git.head()?.as_deref())?)? {
+                if !share.has_own_edits(&contents)? {
+                    dirty.remove(&share.path);
+                }
             }
-        }
-        Ok(dirty.len() as u32)
+            Ok(dirty.len() as u32)
+        })
     }
 }
