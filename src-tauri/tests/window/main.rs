@@ -25,6 +25,7 @@ mod layout;
 mod main_job;
 mod notification_service;
 mod panes;
+mod second_opinion;
 mod settings;
 mod start;
 mod support;

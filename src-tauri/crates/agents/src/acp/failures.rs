@@ -121,9 +121,7 @@ pub fn named(agent: &Profile, code: FailureCode, text: &str) -> Failure {
         ),
         FailureCode::SessionLost => (format!("{name} does not have this session."), "Start a new one."),
         _ => {
-            // Gemini passes on the service's whole answer.
-            let body = serde_json::from_str::<serde_json::Value>(text).unwrap_or_default();
-            let words = body["error"]["message"].as_str().unwrap_or(text);
+            let words = crate::rpc::service_message(text);
             let summary: String = words.lines().next().unwrap_or("no reason given").chars().take(300).collect();
             let message = format!("{name} failed: {}.", summary.trim_end_matches('.'));
             (message, "Check its model and options, then try again.")

@@ -76,7 +76,7 @@ pub fn refused(message: &str) -> Failure {
             .with_detail(message);
     }
     let hint = "Check Codex's configuration and options, then send the message again.";
-    Failure::new(FailureCode::Agent, format!("Codex reported: {}", message.trim()), hint)
+    Failure::new(FailureCode::Agent, format!("Codex reported: {}", crate::rpc::service_message(message)), hint)
 }
 
 pub fn not_understood(error: &serde_json::Error) -> Failure {
