@@ -142,9 +142,10 @@ impl Handshake {
             }
             Inquiry::Models => self.models = reply.parse::<List<ListedModel>>()?.data.into_iter().map(model).collect(),
         }
-        let needs_key = inquiry == Inquiry::Account && self.is_signed_out() && setup.key.is_some();
-        let next = needs_key.then_some(Inquiry::SignInWithKey);
         self.unanswered.retain(|open| *open != inquiry);
+        // Last, since signing in makes Codex fail whatever it is still answering.
+        let needs_key = self.unanswered.is_empty() && self.is_signed_out() && setup.key.is_some();
+        let next = needs_key.then_some(Inquiry::SignInWithKey);
         self.unanswered.extend(next);
         Ok(next)
     }

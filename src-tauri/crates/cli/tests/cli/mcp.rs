@@ -95,8 +95,9 @@ fn a_server_in_the_agents_own_settings_is_closed_to_workers(cli: Cli) {
     assert!(!ended.stdout.contains(reached), "{ended:#?}");
     assert_eq!(threads(&world).len(), 1);
 
-    // The same call gets through outside a job.
-    tercet(&world, &["fix", "--approve", "all", &task]).exits(0).prints(reached);
+    // The same call gets through outside a job. Copilot does not wait for its servers, so it may take a few tries.
+    let gets_through = || tercet(&world, &["fix", "--approve", "all", &task]).exits(0).stdout.contains(reached);
+    tercet_testkit::wait_until("the call to get through", gets_through);
 }
 
 #[test]

@@ -9,6 +9,7 @@ use crate::Cli;
 pub const DEFAULT_REPLY: &str = "Hello from the scripted model.";
 /// What the model says after a script that ends with a tool step.
 pub const CLOSING_REPLY: &str = "Done.";
+const NEW_MESSAGE: &str = "The user's new message follows.";
 
 /// The requests that a script answers, for prompts that a test does not write itself.
 #[derive(Clone, Default)]
@@ -83,7 +84,9 @@ impl Scripts {
         if let Some((_, steps)) = self.rules.iter().rfind(|(when, _)| when.holds(request)) {
             return Some(steps);
         }
-        let found = self.marked.iter().filter_map(|(marker, steps)| Some((request.prompt().rfind(marker)?, steps)));
+        // A marker in a hand-off's transcript belongs to an earlier message, and whether one comes can be a matter of timing.
+        let message = request.prompt().rsplit(NEW_MESSAGE).next()?;
+        let found = self.marked.iter().filter_map(|(marker, steps)| Some((message.rfind(marker)?, steps)));
         found.max_by_key(|(position, _)| *position).map(|(_, steps)| steps.as_slice())
     }
 }
