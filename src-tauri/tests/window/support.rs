@@ -105,6 +105,14 @@ impl User for App<'_> {
     #[track_caller]
     fn wait_for_outcome(&self, outcome: &str) {
         self.wait_for_script(&format!("return {LAST_RUN_END}?.dataset.outcome === {outcome:?}"));
+        // A turn that changed files opens the side column a moment later, which would move what is clicked next.
+        self.script::<()>(&format!(
+            "const wrote = /files? changed [+−]/.test(document.querySelector('{CONVERSATION}').innerText.replace(/\\s+/g, ' '));
+             const until = performance.now() + 3000;
+             while (wrote && !document.querySelector('{SIDE_COLUMN}') && performance.now() < until)
+               await new Promise(requestAnimationFrame);
+             for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);"
+        ));
     }
 
     #[track_caller]

@@ -114,6 +114,8 @@ fn a_full_store_stops_a_turn_or_an_undo_before_any_file_is_touched() {
 fn a_store_from_a_newer_version_is_refused_by_name() {
     let rig = Rig::new("");
     rig.reopen().checkpoint().unwrap();
+    // This also empties the journal, whose header would outrank the one changed below.
+    rig.reopen().forget_all().unwrap();
     let file = rig.data_dir().join("checkpoints.sqlite");
     assert_eq!(rig.sh(&format!("stat -c %a {}", file.display())), "600\n");
     let mut bytes = std::fs::read(&file).unwrap();
