@@ -123,3 +123,19 @@ fn a_plan_a_sub_agent_and_a_retry_are_shown_as_such() {
     app.wait_for(Target::named("[data-testid=tool] [data-testid=tool]", "README.md"));
     app.screenshot("plan");
 }
+
+#[test]
+fn a_web_link_goes_to_the_systems_browser() {
+    let world = World::offering(&[Cli::Claude]);
+    let opened = world.outside().join("opened");
+    world.write_program(world.outside().join("xdg-open"), &format!("#!/bin/sh\necho \"$1\" > {}\n", opened.display()));
+    world.set_var("PATH", format!("{}:{}", world.outside().display(), world.env()["PATH"].display()));
+    let app = open(&world);
+    app.complete(&world.script("link", [Step::text("See [the guide](http://127.0.0.1/guide?a=1&b).")]));
+
+    app.click(Target::named("[role=link]", "the guide"));
+
+    tercet_testkit::wait_until("the browser", || {
+        opened.exists() && world.read(&opened) == "http://127.0.0.1/guide?a=1&b\n"
+    });
+}
