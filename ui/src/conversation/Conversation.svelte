@@ -28,6 +28,8 @@
   let loadingEarlier = $state(false);
   let earlierFailed = $state(false);
   let seen = { top: 0, height: 0 };
+  /** Until the list has measured itself it looks empty, and so at its start. */
+  let laidOut = false;
 
   const rows = $derived(transcript.rows);
 
@@ -43,7 +45,7 @@
   function measure(box: HTMLElement) {
     seen = { top: box.scrollTop, height: box.scrollHeight };
     atEnd = seen.height - seen.top - box.clientHeight <= END_SLACK;
-    if (seen.top < START_SLACK && (atEnd || !following)) loadEarlier();
+    if (laidOut && seen.top < START_SLACK && (atEnd || !following)) loadEarlier();
   }
 
   function onscroll({ currentTarget: box }: { currentTarget: HTMLElement }) {
@@ -65,6 +67,11 @@
     if (following) scroller.scrollTop = scroller.scrollHeight;
     measure(scroller);
     if (atEnd && scroller.scrollTop === 0) following = true;
+  }
+
+  function onlayout() {
+    laidOut = true;
+    onresize();
   }
 
   async function loadEarlier() {
@@ -147,7 +154,7 @@
       keepMounted={openCards}
       startMargin={10}
       bufferSize={500}
-      {onresize}
+      onresize={onlayout}
     >
       {#snippet children(row)}
         <ConversationRow {row} />
