@@ -17,9 +17,6 @@ use crate::setup::Seat;
 use crate::text::headline;
 use crate::{Project, blocking, new_id};
 
-/// An agent writes its own notes on a turn this soon after it, and no turn in a terminal is as quick.
-const SETTLING_MS: Timestamp = 250;
-
 /// A session file that may hold something new.
 struct Source {
     agent: String,
@@ -129,7 +126,7 @@ impl Project {
         for file in archive.files(&self.engine.environment) {
             let seated = seated.get(&file.id).copied().cloned();
             if seated.is_some() || (wants_new && !self.history().knows_session(&file.id)? && is_here(&file)) {
-                let known_until = seated.as_ref().map_or(0, |seated| seated.read_at.max(seated.seen_at + SETTLING_MS));
+                let known_until = seated.as_ref().map_or(0, |seated| seated.read_at.max(seated.seen_at));
                 let Some(modified) = file.modified().filter(|modified| *modified > known_until) else { continue };
                 sources.push(Source { agent: id.clone(), archive, file, modified, seated });
             }
