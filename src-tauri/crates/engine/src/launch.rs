@@ -117,8 +117,14 @@ impl Project {
             },
         };
         let title = task.title().unwrap_or_else(|| headline(&options.prompt));
-        let setup =
-            ThreadSetup { project: &self.id, title: &title, mode: options.mode, agents: &options.agents, approve };
+        let setup = ThreadSetup {
+            project: &self.id,
+            title: &title,
+            mode: options.mode,
+            agents: &options.agents,
+            approve,
+            chosen_by_user: !matches!(task, Task::Job(_)),
+        };
 
         let mut live = self.live.lock();
         let record = self.history().begin_run(&mut first, (!task.is_errand()).then_some(&setup))?;

@@ -196,7 +196,8 @@ impl Project {
         let next = RunRecord { id: String::new(), thread_id: into.thread_id.clone(), first_seq: u64::MAX };
         let is_behind = self.missed(&next, into.session.seen_seq, &Seat::alone(&agents[0]))?.is_some();
         let approve = ApprovalLevel::default();
-        let setup = ThreadSetup { project: &self.id, title, mode: Mode::Ask, agents: &agents, approve };
+        let setup =
+            ThreadSetup { project: &self.id, title, mode: Mode::Ask, agents: &agents, approve, chosen_by_user: false };
         let runs = exchanges.into_iter().map(|exchange| exchange.into_run(into, &agents[0])).collect();
         self.history().import(Import { into, new_thread: source.seated.is_none().then_some(setup), runs, is_behind })
     }

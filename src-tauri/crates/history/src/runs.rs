@@ -19,6 +19,8 @@ pub struct ThreadSetup<'a> {
     pub mode: Mode,
     pub agents: &'a [AgentChoice],
     pub approve: ApprovalLevel,
+    /// Only agents that the user chose become the project's last used.
+    pub chosen_by_user: bool,
 }
 
 fn record(row: &Row) -> rusqlite::Result<RunRecord> {
@@ -111,6 +113,7 @@ fn set_up_thread(db: &Connection, thread: &str, setup: &ThreadSetup) -> rusqlite
     )?
     .execute(params![thread, setup.project, setup.title, Json(setup.mode), Json(setup.agents), Json(setup.approve)])?;
     let remember = match setup.mode {
+        _ if !setup.chosen_by_user => return Ok(()),
         Mode::Review => "UPDATE projects SET last_reviewers = ? WHERE id = ?",
         Mode::Ask | Mode::Fix | Mode::Delegate => "UPDATE projects SET last_agents = ? WHERE id = ?",
         Mode::Compare => return Ok(()),

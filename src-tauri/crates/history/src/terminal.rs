@@ -84,7 +84,7 @@ impl History {
             if seen_at != new_thread.is_none().then_some(into.seen_at) {
                 return Ok(false);
             }
-            if let Some(ThreadSetup { project, title, mode, agents, approve }) = new_thread {
+            if let Some(ThreadSetup { project, title, mode, agents, approve, .. }) = new_thread {
                 db.execute(
                     "INSERT INTO threads (id, project_id, title, updated_at, mode, agents, approve)
                      VALUES (?, ?, ?, 0, ?, ?, ?)",

@@ -13,7 +13,14 @@ fn text(text: &str) -> Event {
 fn begin(history: &History, project: &str, thread: &str, run: &str) -> RunRecord {
     let ids = RunRecord { id: run.into(), thread_id: thread.into(), first_seq: 0 };
     let start = Event::RunStart { prompt: run.into(), attached: None, mode: Mode::Ask, agents: vec![], errand: None };
-    let setup = ThreadSetup { project, title: thread, mode: Mode::Ask, agents: &[], approve: ApprovalLevel::Edits };
+    let setup = ThreadSetup {
+        project,
+        title: thread,
+        mode: Mode::Ask,
+        agents: &[],
+        approve: ApprovalLevel::Edits,
+        chosen_by_user: true,
+    };
     history.begin_run(&mut event(&ids, 0, start), Some(&setup)).unwrap()
 }
 

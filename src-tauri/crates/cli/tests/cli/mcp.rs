@@ -76,6 +76,8 @@ fn real_clients_get_another_agents_answer() {
         assert_eq!(world.files(), before);
         assert_eq!(threads(&world).iter().map(|thread| &thread.title).collect::<Vec<_>>(), [&task]);
         world.wait_until_gone("");
+        // The client's choice of agent is not the user's.
+        tercet(&world, &["ask", "--json", "Hello"]).exits(0).prints(r#""agent":"claude""#);
     }
 }
 
