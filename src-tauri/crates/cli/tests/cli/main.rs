@@ -8,6 +8,7 @@ mod changes;
 mod delegate;
 mod demo;
 mod history;
+mod manual;
 mod mcp;
 mod options;
 mod review;

@@ -31,11 +31,14 @@ pub fn start(world: &World, args: &[&str]) -> Running {
     Running::new(command(world, args))
 }
 
-/// Both outputs arrive as standard output.
 pub fn on_terminal(world: &World, args: &[&str]) -> Running {
-    let line = shlex::try_join(["exec", TERCET].into_iter().chain(args.iter().copied())).unwrap();
+    typed(world, &shlex::try_join(["exec", TERCET].into_iter().chain(args.iter().copied())).unwrap())
+}
+
+/// Runs a shell line on a terminal. Both outputs arrive as standard output.
+pub fn typed(world: &World, line: &str) -> Running {
     let mut script = world.command("script");
-    script.args(["--quiet", "--return", "--flush", "--command", &line, "/dev/null"]).env("TERM", "xterm");
+    script.args(["--quiet", "--return", "--flush", "--command", line, "/dev/null"]).env("TERM", "xterm");
     script.stdin(Stdio::piped());
     Running::new(script)
 }
@@ -84,13 +87,21 @@ impl Running {
     #[track_caller]
     pub fn expect(&mut self, text: &str) -> &mut Self {
         let found = wait_for(text, || {
-            let closed = self.stdout.1.is_finished();
+            let closed = self.has_closed();
             let found = self.stdout.text()[self.seen..].find(text);
             (closed || found.is_some()).then_some(found)
         });
         self.seen += found.unwrap_or_else(|| panic!("no {text:?} in:\n{}{}", self.stdout.text(), self.stderr.text()));
         self.seen += text.len();
         self
+    }
+
+    pub fn has_printed(&self, text: &str) -> bool {
+        self.stdout.text().contains(text)
+    }
+
+    pub fn has_closed(&self) -> bool {
+        self.stdout.1.is_finished()
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {
