@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tercet_testkit::{Cli, Step, When, World};
+use tercet_testkit::{Cli, Step, When, World, wait_until};
 
 use crate::shell::{Ended, TERCET, typed};
 
@@ -12,19 +12,23 @@ pub fn reader() -> World {
     world.git(&["branch", "--move", "main"]);
     world.git(&["switch", "--create", "work"]);
     for task in ["Handle an", "Make the", "Upgrade the"] {
-        world.script_when(When::text(task), [Step::write(format!("{task}.txt"), "Done.\n"), Step::text("Done.")]);
+        world.script_when(When::text(task), [Step::shell(format!("echo done > '{task}.txt'"))]);
     }
     world.script_when(When::text("You are reviewing"), [Step::text(r#"{"findings": []}"#)]);
     world
 }
 
-/// Says yes if it is asked.
+/// Says yes to each question.
 pub fn type_in(world: &World, line: &str) -> Ended {
     let mut terminal = typed(world, &format!("PATH='{}':$PATH; {line}", Path::new(TERCET).parent().unwrap().display()));
-    tercet_testkit::wait_until(line, || terminal.has_closed() || terminal.has_printed("[y/N]"));
-    if terminal.has_printed("[y/N]") {
-        terminal.press("y\n");
-    }
+    let mut answered = 0;
+    wait_until(line, || {
+        if terminal.times_printed("[y/N]") + terminal.times_printed("Allow?") > answered {
+            terminal.press("y\n");
+            answered += 1;
+        }
+        terminal.has_closed()
+    });
     terminal.end()
 }
 

@@ -96,8 +96,8 @@ impl Running {
         self
     }
 
-    pub fn has_printed(&self, text: &str) -> bool {
-        self.stdout.text().contains(text)
+    pub fn times_printed(&self, text: &str) -> usize {
+        self.stdout.text().matches(text).count()
     }
 
     pub fn has_closed(&self) -> bool {
