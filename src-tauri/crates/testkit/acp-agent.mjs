@@ -1,6 +1,7 @@
 // A scripted agent for the Agent Client Protocol. See src/world/acp.rs.
-import { writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 
 const answers = {
   initialize: { result: { protocolVersion: 1, agentCapabilities: { loadSession: true } } },
@@ -32,6 +33,18 @@ const steps = {
     }
   },
   hear: heard,
+  async await(path) {
+    while (!existsSync(path)) await sleep(10);
+  },
+  async play({ file, perSecond }) {
+    const pieces = JSON.parse(readFileSync(file, "utf8"));
+    const start = performance.now();
+    for (const [index, piece] of pieces.entries()) {
+      const early = start + (index * 1000) / perSecond - performance.now();
+      if (early > 0) await sleep(early);
+      say(piece.replace("{now}", Date.now()));
+    }
+  },
   report: () => say(JSON.stringify({ args: process.argv.slice(2), env: process.env, received })),
 };
 

@@ -2,7 +2,9 @@
 //!
 //! The last line of a prompt is a JSON list of steps: `{"say": text}`, `{"update": update}`, `{"notify": message}`,
 //! `{"ask": request}` (waits for the reply), `{"write": path}` (says the error's code if that fails),
-//! `{"hear": method}` (waits for it), and `{"report": null}` (says its `args`, `env` and all it has `received`).
+//! `{"hear": method}` (waits for it), `{"await": path}` (waits for that file), `{"play": {"file", "perSecond"}}` (says
+//! each text of a JSON list at that pace, with `{now}` as the time in milliseconds), and
+//! `{"report": null}` (says its `args`, `env` and all it has `received`).
 
 use serde_json::Value;
 
