@@ -120,7 +120,11 @@
           >{busy === "draft" ? "Drafting…" : "Have the agent draft it"}</Button
         >
       </span>
-      <Button onclick={onclose}>Cancel</Button>
+      {#if busy === "commit"}
+        <Button onclick={() => notices.attempt(request({ type: "stop_commit" }))}>Stop</Button>
+      {:else}
+        <Button onclick={onclose}>Cancel</Button>
+      {/if}
       <Button variant="primary" disabled={!ready} onclick={commit}>
         {busy === "commit" ? "Committing…" : `Commit ${plural(count, "file")}`}
       </Button>

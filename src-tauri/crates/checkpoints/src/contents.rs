@@ -46,7 +46,7 @@ impl<'a> Contents<'a> {
         {
             return store.read(blob).map(Rc::new);
         }
-        let path = self.on_disk.borrow().get(&blob.hash).cloned().ok_or(Error::Damaged)?;
+        let path = self.on_disk.borrow().get(&blob.hash).cloned().ok_or(Error::Missing)?;
         let bytes = match fs::read_link(&path) {
             Ok(target) => target.into_os_string().into_encoded_bytes(),
             Err(_) => fs::read(&path).map_err(Error::at(&path))?,
@@ -59,12 +59,15 @@ impl<'a> Contents<'a> {
         entry.filter(|entry| entry.kind.has_contents()).map_or(Ok(Rc::default()), |entry| self.read(entry.blob))
     }
 
-    /// Makes sure that `store` has an entry's bytes. Call it inside `write`.
+    /// Makes sure that `store` has an entry's bytes, undamaged. Call it inside `write`.
     pub fn persist(&self, store: &Store, entry: Entry) -> Result<()> {
-        if entry.kind.has_contents() && !store.has(entry.blob.hash)? {
-            store.put(&self.read(entry.blob)?)?;
+        if !entry.kind.has_contents() {
+            Ok(())
+        } else if store.has(entry.blob.hash)? {
+            store.stream(entry.blob, |_| Ok(()))
+        } else {
+            store.put(&self.read(entry.blob)?).map(drop)
         }
-        Ok(())
     }
 
     /// What is at a path now. No link is followed, and a name has to match in letter case too.

@@ -11,9 +11,11 @@ pub enum Error {
     Io { path: PathBuf, source: io::Error },
     #[error("The checkpoint store failed: {0}.")]
     Store(#[from] rusqlite::Error),
-    #[error("A record in the checkpoint store cannot be read: {0}.")]
+    #[error("A record does not fit the checkpoint store: {0}.")]
     Record(#[from] serde_json::Error),
-    #[error("The checkpoint store lacks a file's contents, or they are damaged.")]
+    #[error("The checkpoint store lacks a file's contents.")]
+    Missing,
+    #[error("The checkpoint store is damaged.")]
     Damaged,
     #[error("The checkpoint store {} has version {found}, which is newer than this Tercet reads.", path.display())]
     Newer { path: PathBuf, found: u32 },
@@ -41,6 +43,10 @@ impl Error {
         }
     }
 
+    fn is_damage(&self) -> bool {
+        matches!(self, Self::Damaged) || matches!(self, Self::Store(error) if tercet_datafile::is_damage(error))
+    }
+
     pub(crate) fn is_busy(&self) -> bool {
         matches!(self, Self::Store(error) if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseBusy))
     }
@@ -48,11 +54,12 @@ impl Error {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        use FailureCode::{Busy, Checkpoint, NeedsConsent, Storage};
+        use FailureCode::{Busy, Checkpoint, Damaged, NeedsConsent, Storage};
         let (code, hint) = match &error {
             error if error.is_disk_full() => (Checkpoint, "Free some disk space and try again."),
+            error if error.is_damage() => (Damaged, "Try again: a new store takes its place."),
             Error::Io { .. } => (Checkpoint, "Check that it exists and that you may use it, then try again."),
-            Error::Store(_) | Error::Record(_) | Error::Damaged => {
+            Error::Store(_) | Error::Record(_) | Error::Missing | Error::Damaged => {
                 (Checkpoint, "Check that Tercet's data folder is writable and its disk has room, then try again.")
             }
             Error::Newer { .. } => (Storage, "Update Tercet."),

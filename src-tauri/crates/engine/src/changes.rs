@@ -14,6 +14,7 @@ mod pane;
 mod records;
 mod retention;
 mod review_scope;
+mod stores;
 mod turns;
 mod undo;
 mod view;
@@ -36,7 +37,6 @@ pub use turns::WritingGuard;
 type Result<T, E = Failure> = std::result::Result<T, E>;
 
 const DEFAULT_BUDGET_MB: u64 = 2048;
-const STORE_FILE: &str = "checkpoints.sqlite";
 
 /// A project's files, and all that Tercet remembers about them.
 pub struct Worktree {
@@ -131,19 +131,6 @@ impl Worktree {
 
     fn budget(&self) -> u64 {
         self.budget_mb.load(Ordering::Relaxed).saturating_mul(1 << 20)
-    }
-
-    fn with_store<T>(&self, work: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
-        let idle = self.idle_stores.lock().pop();
-        let store = idle.map_or_else(|| Store::open(&self.data_dir.join(STORE_FILE)), Ok)?;
-        let result = work(&store);
-        self.idle_stores.lock().push(store);
-        result
-    }
-
-    /// For questions whose answer is empty in a project that never had a checkpoint.
-    fn if_stored<T: Default>(&self, work: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
-        if self.data_dir.join(STORE_FILE).exists() { self.with_store(work) } else { Ok(T::default()) }
     }
 
     fn contents<'a>(&'a self, store: &'a Store) -> Contents<'a> {

@@ -29,11 +29,9 @@ impl Engine {
     /// Opens the data folder. Agents are looked up and started with `environment`.
     pub fn open(environment: Environment) -> Result<Arc<Self>, Failure> {
         let home = home::data_folder(&environment)?;
-        let history = home.join("history.db");
-        home::reserve_private(&history)?;
         Ok(Arc::new(Self {
             settings: SettingsFile::new(&home),
-            history: History::open(&history)?,
+            history: History::open(&home.join("history.db"))?,
             discovery: Discovery::new(environment.clone(), home.join("agents.json")),
             pool: Arc::default(),
             stop: CancellationToken::new(),
@@ -55,6 +53,11 @@ impl Engine {
     /// Why the last good settings are in use, if they are.
     pub fn settings_problem(&self) -> Option<String> {
         self.settings.load().ok()?.problem
+    }
+
+    /// What the user has yet to hear of a damaged history that was set aside.
+    pub fn take_damage_report(&self) -> Option<String> {
+        self.history.take_damage_report()
     }
 
     /// Sets a damaged settings file aside, and gives a report of that for the user. If there is no good copy to put in

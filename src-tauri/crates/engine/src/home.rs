@@ -1,6 +1,6 @@
 //! The data folder, which holds all that Tercet stores.
 
-use std::fs::{DirBuilder, File};
+use std::fs::DirBuilder;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -20,14 +20,6 @@ pub(crate) fn data_folder(environment: &Environment) -> Result<PathBuf, Failure>
 pub(crate) fn create_private(folder: &Path) -> Result<(), Failure> {
     let created = DirBuilder::new().recursive(true).create(folder).and_then(|()| keep_others_out(folder));
     created.map_err(|error| cannot_write(folder, &error))
-}
-
-/// Creates an empty file that only its owner can read, unless there is a file already. Its writer keeps that mode.
-pub(crate) fn reserve_private(file: &Path) -> Result<(), Failure> {
-    match File::create_new(file).and_then(|_| keep_others_out(file)) {
-        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(cannot_write(file, &error)),
-        _ => Ok(()),
-    }
 }
 
 #[cfg(unix)]

@@ -42,6 +42,7 @@ mod transcript;
 mod turn;
 mod undo;
 mod usage;
+mod whereabouts;
 
 pub use engine::Engine;
 pub use mcp::serve_mcp;

@@ -33,6 +33,7 @@ pub struct Project {
     /// The parent of every run's token.
     pub(crate) stop: CancellationToken,
     pub(crate) stop_tests: Mutex<CancellationToken>,
+    stop_commit: Mutex<CancellationToken>,
 }
 
 pub(crate) fn folder_name(folder: &Path) -> String {
@@ -44,6 +45,7 @@ impl Project {
         let data = engine.home.join("projects").join(&record.id);
         home::create_private(&data)?;
         let worktree = Worktree::new(record.path.clone(), data.clone(), engine.environment.clone(), listener.clone());
+        let stop = engine.stop.child_token();
         Ok(Self {
             id: record.id,
             folder: record.path,
@@ -53,8 +55,9 @@ impl Project {
             input: Input::default(),
             listener,
             live: Mutex::default(),
-            stop: engine.stop.child_token(),
             stop_tests: Mutex::default(),
+            stop_commit: Mutex::new(stop.child_token()),
+            stop,
             engine,
         })
     }
@@ -88,6 +91,17 @@ impl Project {
         }
         let worktree = self.worktree.clone();
         blocking(move || work(&worktree)).await
+    }
+
+    /// Gives the new commit's short id. A quit stops its hooks, and waits for the rest.
+    pub async fn commit(&self, thread_id: String, message: String, skip: Vec<String>) -> Result<String, Failure> {
+        let stop = self.stop_commit.lock().clone();
+        let committing = self.with_worktree(move |worktree| worktree.commit(&thread_id, &message, &skip, &stop));
+        self.engine.runs.track_future(committing).await
+    }
+
+    pub fn stop_commit(&self) {
+        std::mem::replace(&mut *self.stop_commit.lock(), self.stop.child_token()).cancel();
     }
 
     /// The folder's agent configuration as it is now, and whether the user trusts it.

@@ -99,9 +99,8 @@ impl Project {
             }
             Request::PreviewCommit { thread_id } => self.ask(move |tree| tree.preview_commit(&thread_id)).await,
             Request::DraftCommitMessage { thread_id } => reply(self.draft_commit_message(&thread_id).await),
-            Request::Commit { thread_id, message, skip } => {
-                self.ask(move |tree| tree.commit(&thread_id, &message, &skip)).await
-            }
+            Request::Commit { thread_id, message, skip } => reply(self.commit(thread_id, message, skip).await),
+            Request::StopCommit {} => done(|| self.stop_commit()),
             Request::RunTests {} => reply(self.run_tests().await),
             Request::StopTests {} => done(|| self.stop_tests()),
             Request::OpenInEditor { path, line } => reply(self.open_in_editor(&path, line)),

@@ -22,6 +22,7 @@ use crate::journal::Journal;
 use crate::setup::Seat;
 use crate::thread_lock::ThreadLock;
 use crate::turn::TurnReport;
+use crate::whereabouts::Whereabouts;
 use crate::{Project, blocking};
 
 pub(crate) struct Run {
@@ -145,7 +146,7 @@ impl Run {
 
     /// Sees `mode` to its end, whatever happens in it, and then frees the thread.
     pub async fn carry_out(&self, mode: impl Future<Output = Conclusion>, lock: ThreadLock) -> RunResult {
-        let conclusion = self.while_storing(AssertUnwindSafe(mode).catch_unwind().map(|ended| {
+        let conclusion = self.while_possible(AssertUnwindSafe(mode).catch_unwind().map(|ended| {
             ended.unwrap_or_else(|_| {
                 let hint = "Send the message again. If this repeats, please report it.";
                 Conclusion::failed(Failure::new(FailureCode::Crashed, "Tercet hit an internal error.", hint))
@@ -170,17 +171,21 @@ impl Run {
         result
     }
 
-    /// Work that cannot be recorded is stopped.
-    async fn while_storing(&self, mode: impl Future<Output = Conclusion>) -> Conclusion {
+    /// Work that cannot be recorded, or whose folder is gone, is stopped.
+    async fn while_possible(&self, mode: impl Future<Output = Conclusion>) -> Conclusion {
         let storing = AbortOnDropHandle::new(tokio::spawn(self.journal.clone().keep_flushing()));
+        let folder = Whereabouts::of(&self.project.folder);
         let mut mode = std::pin::pin!(mode);
-        tokio::select! {
-            conclusion = &mut mode => conclusion,
-            Ok(failure) = storing => {
-                self.stop.cancel();
-                Conclusion { text: mode.await.text, ..Conclusion::failed(failure) }
-            }
-        }
+        let failure = tokio::select! {
+            conclusion = &mut mode => match folder.loss() {
+                Some(loss) => return Conclusion { text: conclusion.text, ..Conclusion::failed(loss) },
+                None => return conclusion,
+            },
+            Ok(failure) = storing => failure,
+            loss = folder.until_lost() => loss,
+        };
+        self.stop.cancel();
+        Conclusion { text: mode.await.text, ..Conclusion::failed(failure) }
     }
 
     async fn flush(&self) -> Result<(), Failure> {

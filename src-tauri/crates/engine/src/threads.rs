@@ -14,6 +14,9 @@ const OUTSIDE_POLL: Duration = Duration::from_secs(1);
 impl Project {
     /// The newest first.
     pub async fn threads(&self) -> Result<Vec<ThreadSummary>, Failure> {
+        if let Some(message) = self.engine.take_damage_report() {
+            (self.listener)(Update::Notice { message });
+        }
         self.purge_expired_threads().await?;
         let elsewhere = self.close_interrupted_runs().await?;
         let threads = self.history().threads(&self.id)?;
@@ -77,7 +80,8 @@ impl Project {
         let mut seen = self.history().outside_writes();
         while self.stop.run_until_cancelled(tokio::time::sleep(OUTSIDE_POLL)).await.is_some() {
             let writes = self.history().outside_writes();
-            if self.close_interrupted_runs().await.and(self.purge_expired_threads().await).is_ok() && writes != seen {
+            let is_news = writes != seen || self.history().has_damage_report();
+            if self.close_interrupted_runs().await.and(self.purge_expired_threads().await).is_ok() && is_news {
                 seen = writes;
                 self.dismiss_lent_sessions();
                 (self.listener)(Update::Threads);

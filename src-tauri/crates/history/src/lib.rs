@@ -1,10 +1,12 @@
 //! Threads and their events, in one SQLite file that several processes may share.
 
 mod columns;
+mod file;
 mod fork;
 mod input;
 mod projects;
 mod runs;
+mod salvage;
 mod search;
 mod sessions;
 mod spending;
@@ -12,11 +14,12 @@ mod terminal;
 mod threads;
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use parking_lot::Mutex;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use tercet_protocol::{Failure, FailureCode};
+
+use self::file::{Error, OpenFile};
 
 pub use projects::ProjectRecord;
 pub use runs::{RunRecord, ThreadSetup};
@@ -25,34 +28,19 @@ pub use sessions::SessionRecord;
 pub use spending::DaySpending;
 pub use terminal::{Import, SeatedSession};
 
-/// Each entry takes the file one version further. A released entry never changes.
-const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
-const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
-
 pub struct History {
     path: PathBuf,
-    connection: Mutex<Connection>,
+    /// Absent after damage, until it is next needed.
+    file: Mutex<Option<OpenFile>>,
+    damage_report: Mutex<Option<String>>,
 }
 
 impl History {
+    /// A file that is found damaged, now or later, is set aside for a new one with all of it that can be read.
     pub fn open(path: &Path) -> Result<Self, Failure> {
-        let connection = Connection::open(path).map_err(|error| storage_failure(path, &error))?;
-        let history = Self { path: path.to_owned(), connection: Mutex::new(connection) };
-        let version = history.read(|db| {
-            db.busy_timeout(BUSY_TIMEOUT)?;
-            db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")?;
-            schema_version(db)
-        })?;
-        if version > MIGRATIONS.len() {
-            return Err(Failure::new(
-                FailureCode::Storage,
-                format!("{} was written by a newer Tercet.", path.display()),
-                "Update Tercet to open it.",
-            ));
-        }
-        if version < MIGRATIONS.len() {
-            history.migrate()?;
-        }
+        let history = Self { path: path.to_owned(), file: Mutex::default(), damage_report: Mutex::default() };
+        let open = || history.read(|_| Ok(()));
+        open().or_else(|failure| if history.has_damage_report() { open() } else { Err(failure) })?;
         Ok(history)
     }
 
@@ -61,21 +49,19 @@ impl History {
         self.read(|db| db.pragma_query_value(None, "data_version", |row| row.get(0)))
     }
 
-    fn migrate(&self) -> Result<(), Failure> {
-        // SQLite does not wait for another process while it changes the journal mode, so two first starts take turns.
-        let turn = std::fs::File::create(self.path.with_extension("lock")).and_then(|file| file.lock().map(|()| file));
-        let _turn = turn.map_err(|error| storage_failure(&self.path, &error))?;
-        self.read(|db| db.pragma_update(None, "journal_mode", "WAL"))?;
-        self.write(|db| {
-            for migration in MIGRATIONS.iter().skip(schema_version(db)?) {
-                db.execute_batch(migration)?;
-            }
-            db.pragma_update(None, "user_version", MIGRATIONS.len() as u32)
-        })
+    pub fn has_damage_report(&self) -> bool {
+        self.damage_report.lock().is_some()
+    }
+
+    /// What the user has yet to hear of a file that was set aside.
+    pub fn take_damage_report(&self) -> Option<String> {
+        self.damage_report.lock().take()
     }
 
     fn read<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, Failure> {
-        work(&self.connection.lock()).map_err(|error| storage_failure(&self.path, &error))
+        let mut file = self.file.lock();
+        let opened = file.take().map_or_else(|| OpenFile::at(&self.path), Ok);
+        opened.and_then(|opened| Ok(work(&file.insert(opened).db)?)).map_err(|error| self.explain(error, &mut file))
     }
 
     fn write<T>(&self, work: impl FnOnce(&Transaction) -> rusqlite::Result<T>) -> Result<T, Failure> {
@@ -85,16 +71,20 @@ impl History {
             transaction.commit().map(|()| value)
         })
     }
-}
 
-fn schema_version(db: &Connection) -> rusqlite::Result<usize> {
-    db.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)).map(|version| version as usize)
-}
-
-fn storage_failure(path: &Path, error: &dyn std::error::Error) -> Failure {
-    Failure::new(
-        FailureCode::Storage,
-        format!("Tercet cannot use its history in {}: {error}.", path.display()),
-        "Check that the disk has room and that you can write there. If the file is damaged, move it aside.",
-    )
+    fn explain(&self, error: Error, file: &mut Option<OpenFile>) -> Failure {
+        if !error.suggests_damage() {
+            return error.at(&self.path);
+        }
+        if let Some(damaged) = file.take() {
+            tercet_datafile::leave_as_it_is(&damaged.db);
+        }
+        match file::replace_damaged(&self.path, error) {
+            Ok(report) => {
+                *self.damage_report.lock() = Some(report);
+                Failure::new(FailureCode::Damaged, "The history was damaged, and has been mended.", "Try again.")
+            }
+            Err(error) => error.at(&self.path),
+        }
+    }
 }

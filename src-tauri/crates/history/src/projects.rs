@@ -20,7 +20,7 @@ pub struct ProjectRecord {
     pub trusted_hash: Option<String>,
 }
 
-fn record(row: &Row) -> rusqlite::Result<ProjectRecord> {
+pub(crate) fn record(row: &Row) -> rusqlite::Result<ProjectRecord> {
     Ok(ProjectRecord {
         id: row.get("id")?,
         path: row.get::<_, String>("path")?.into(),

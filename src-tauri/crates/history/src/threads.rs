@@ -7,7 +7,7 @@ use crate::History;
 use crate::columns::{Json, json, unsigned};
 
 /// The state is always idle: only the engine can tell whether a run is alive.
-fn summary(row: &Row) -> rusqlite::Result<ThreadSummary> {
+pub(crate) fn summary(row: &Row) -> rusqlite::Result<ThreadSummary> {
     Ok(ThreadSummary {
         id: row.get("id")?,
         title: row.get("title")?,

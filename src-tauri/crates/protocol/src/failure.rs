@@ -55,6 +55,8 @@ pub enum FailureCode {
     Checkpoint,
     Git,
     Storage,
+    /// The history or a checkpoint store is damaged.
+    Damaged,
 }
 
 impl Failure {

@@ -104,6 +104,8 @@ requests! {
     DraftCommitMessage { thread_id: ThreadId } -> String;
     /// Replies with the new commit's short id.
     Commit { thread_id: ThreadId, message: String, skip: Vec<String> } -> String;
+    /// Ends the hooks of the commit that is being made.
+    StopCommit {} -> ();
     RunTests {} -> TestResult;
     StopTests {} -> ();
     OpenInEditor { path: String, #[ts(optional)] line: Option<u32> } -> ();

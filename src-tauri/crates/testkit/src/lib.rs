@@ -6,6 +6,7 @@
 
 mod cli;
 mod model;
+mod mount;
 mod service;
 mod wait;
 pub mod window;
@@ -15,6 +16,7 @@ use std::path::Path;
 
 pub use cli::Cli;
 pub use model::{CLOSING_REPLY, DEFAULT_REPLY, Entry, Gate, Request, Step, USAGE, Usage, When};
+pub use mount::Mount;
 pub use wait::{DEADLINE, wait_for, wait_until};
 pub use world::{Process, World};
 

@@ -130,7 +130,7 @@ fn write_binary(contents: &Contents, change: &Change, object_hash: gix_hash::Kin
         let mut hasher = gix_hash::hasher(object_hash);
         hasher.update(format!("blob {}\0", bytes.len()).as_bytes());
         hasher.update(bytes);
-        entry.map_or(Ok(object_hash.null()), |_| hasher.try_finalize().map_err(|_| Error::Damaged))
+        entry.map_or(Ok(object_hash.null()), |_| hasher.try_finalize().map_err(|_| Error::Missing))
     };
     patch
         .extend(format!("index {}..{}\nGIT binary patch\n", id(change.before, &old)?, id(change.after, &new)?).bytes());

@@ -4,7 +4,6 @@ mod objects;
 mod records;
 mod sweep;
 
-use std::fs::OpenOptions;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -12,8 +11,8 @@ use std::time::Duration;
 use parking_lot::{Mutex, MutexGuard};
 pub use records::Record;
 use rusqlite::Connection;
-use rusqlite::config::DbConfig;
 pub use sweep::Roots;
+use tercet_datafile::{Share, leave_as_it_is};
 
 use crate::{Error, Result};
 
@@ -37,15 +36,13 @@ const SMALL_JOURNAL_BYTES: u64 = 2 << 20;
 /// A connection to a store. Each thread or process that works at the same time opens its own.
 pub struct Store {
     connection: Mutex<Connection>,
+    _share: Share,
 }
 
 impl Store {
     pub fn open(path: &Path) -> Result<Self> {
-        // SQLite gives its journal the mode of this file.
-        if OpenOptions::new().write(true).create_new(true).open(path).is_ok() {
-            crate::platform::set_mode(path, 0o600).map_err(Error::at(path))?;
-        }
-        let store = Self { connection: Mutex::new(Connection::open(path)?) };
+        let share = Share::of(path).map_err(Error::at(path))?;
+        let store = Self { connection: Mutex::new(Connection::open(path)?), _share: share };
         let never = AtomicBool::new(false);
         let settings = "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8000000";
         store.when_free(settings, &never)?;
@@ -60,6 +57,11 @@ impl Store {
             VERSION => Ok(store),
             found => Err(Error::Newer { path: path.into(), found }),
         }
+    }
+
+    /// Closes a damaged store without writing to it.
+    pub fn abandon(self) {
+        leave_as_it_is(&self.db());
     }
 
     /// Runs `work` in one transaction, which is on the disk when this returns.
@@ -122,8 +124,9 @@ impl Drop for Store {
     fn drop(&mut self) {
         let db = self.connection.get_mut();
         let journal = db.path().and_then(|path| std::fs::metadata(format!("{path}-wal")).ok());
-        let is_small = journal.is_some_and(|journal| journal.len() < SMALL_JOURNAL_BYTES);
-        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, is_small).ok();
+        if journal.is_some_and(|journal| journal.len() < SMALL_JOURNAL_BYTES) {
+            leave_as_it_is(db);
+        }
     }
 }
 

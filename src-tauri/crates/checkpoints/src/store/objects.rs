@@ -11,7 +11,7 @@ impl Store {
 
     pub(crate) fn put_object(&self, hash: Hash, bytes: &[u8]) -> Result<()> {
         if !self.has(hash)? {
-            let data = zstd::bulk::compress(bytes, 1).map_err(|_| Error::Damaged)?;
+            let data = zstd::bulk::compress(bytes, 1).map_err(|_| Error::Missing)?;
             let insert = "INSERT OR IGNORE INTO objects (hash, data) VALUES (?, ?)";
             self.db().prepare_cached(insert)?.execute((hash.0, data))?;
         }
@@ -20,7 +20,7 @@ impl Store {
 
     pub(crate) fn put(&self, bytes: &[u8]) -> Result<Blob> {
         Blob::split(bytes, bytes.len() as u64, |hash, object| self.put_object(hash, object))?
-            .map_err(|_| Error::Damaged)
+            .map_err(|_| Error::Missing)
     }
 
     pub(crate) fn read(&self, blob: Blob) -> Result<Vec<u8>> {
@@ -50,7 +50,7 @@ impl Store {
         let select = "SELECT data FROM objects WHERE hash = ?";
         let data: Option<Vec<u8>> =
             self.db().prepare_cached(select)?.query_row([hash.0], |row| row.get(0)).optional()?;
-        let bytes = data.and_then(|data| zstd::bulk::decompress(&data, limit).ok());
+        let bytes = zstd::bulk::decompress(&data.ok_or(Error::Missing)?, limit).ok();
         bytes.filter(|bytes| hash_of(bytes) == hash).ok_or(Error::Damaged)
     }
 }

@@ -3,7 +3,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Store;
-use crate::Result;
+use crate::{Error, Result};
 
 /// A value that a caller keeps beside the checkpoints, so that one transaction covers both.
 pub trait Record: Serialize + DeserializeOwned {
@@ -61,7 +61,7 @@ impl Store {
     fn select<R: Record>(&self, clauses: &str, parameters: impl Params) -> Result<Vec<R>> {
         let db = self.db();
         let mut statement = db.prepare_cached(&format!("SELECT body FROM records WHERE kind = ? {clauses}"))?;
-        let bodies = statement.query_map(parameters, |row| row.get::<_, String>(0))?;
-        bodies.map(|body| Ok(serde_json::from_str(&body?)?)).collect()
+        let read = |row: &rusqlite::Row| Ok(serde_json::from_slice(row.get_ref(0)?.as_bytes().unwrap_or_default()));
+        statement.query_map(parameters, read)?.map(|record| record?.map_err(|_| Error::Damaged)).collect()
     }
 }

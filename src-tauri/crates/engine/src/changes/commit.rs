@@ -1,5 +1,6 @@
 //! Commits what a thread changed and the user kept, and nothing else.
 
+mod hooks;
 mod record;
 mod selection;
 mod share;
@@ -9,6 +10,7 @@ use std::collections::BTreeSet;
 use selection::Selection;
 use tercet_checkpoints::{RelPath, Store};
 use tercet_protocol::{ChangeKind, CommitPlan, Failure, FailureCode, FileChange};
+use tokio_util::sync::CancellationToken;
 
 use super::git::Git;
 use super::items::Item;
@@ -44,8 +46,8 @@ impl Worktree {
         })
     }
 
-    /// Uses the user's hooks, filters, identity and signing. Returns the new commit's short id.
-    pub fn commit(&self, thread_id: &str, message: &str, skip: &[String]) -> Result<String> {
+    /// Uses the user's hooks, filters, identity and signing, which `stop` ends. Returns the new commit's short id.
+    pub fn commit(&self, thread_id: &str, message: &str, skip: &[String], stop: &CancellationToken) -> Result<String> {
         if message.trim().is_empty() {
             return Err(Failure::bad_input("The commit message is empty.", "Say what the commit does."));
         }
@@ -73,7 +75,7 @@ impl Worktree {
                 let hint = "This thread's changes are reverted, committed already, or left out.";
                 return Err(Failure::bad_input("There is nothing to commit.", hint));
             }
-            let short_id = record::commit(&git, &contents, &selection, message, &self.data_dir)?;
+            let short_id = record::commit(&git, &contents, &selection, message, &self.data_dir, stop)?;
             // The commit stands, whatever becomes of its marks in the pane.
             if let Err(failure) = mark_committed(store, thread_id, &selection) {
                 tracing::warn!(%failure, "a commit was not noted");

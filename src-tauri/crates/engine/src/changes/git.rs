@@ -20,7 +20,7 @@ use crate::text::clip;
 /// They would point git at another repository, as they do when Tercet is started from a hook.
 const REDIRECTIONS: [&str; 6] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
-const MAX_DETAIL_BYTES: usize = 32 << 10;
+pub(super) const MAX_DETAIL_BYTES: usize = 32 << 10;
 
 pub(super) struct Git<'a> {
     worktree: &'a Worktree,
@@ -29,7 +29,7 @@ pub(super) struct Git<'a> {
     filters: HashSet<Vec<u8>>,
     auto_crlf: bool,
     tracks_modes: bool,
-    /// Hooks, filters and signing run as they would for the user.
+    /// Filters run as they would for the user.
     unbound: bool,
 }
 
@@ -71,13 +71,21 @@ impl<'a> Git<'a> {
         Self { unbound: true, ..self }
     }
 
-    /// It works at the top of the repository, so its paths start there.
-    pub fn command(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+    /// It runs the user's hooks, filters and signing.
+    pub fn users_command(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let mut command = bare_command(self.worktree);
         command.arg("-C").arg(&self.repository.top).args(arguments);
+        command
+    }
+
+    /// It works at the top of the repository, so its paths start there.
+    pub fn command(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         if self.unbound {
+            let mut command = self.users_command(["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"]);
+            command.args(arguments);
             return command;
         }
+        let mut command = self.users_command(arguments);
         let mut settings = vec![(OsString::from("core.fsmonitor"), ""), ("core.hooksPath".into(), "/dev/null")];
         for name in &self.filters {
             let key = |part: &str| path_from_bytes(&[b"filter.", &name[..], b".", part.as_bytes()].concat()).into();
@@ -176,7 +184,7 @@ fn bare_command(worktree: &Worktree) -> Command {
 /// The inner error is what a command that failed had to say.
 pub(super) fn output(mut command: Command, input: &[u8]) -> Result<Result<Vec<u8>, String>> {
     let mut run = || -> io::Result<_> {
-        // A file and no pipe, so that a process which a hook leaves behind cannot keep Tercet waiting.
+        // A file and no pipe, so that a process which a filter leaves behind cannot keep Tercet waiting.
         let mut complaints = tempfile::tempfile()?;
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(complaints.try_clone()?).spawn()?;
         let stdin = child.stdin.take();
@@ -193,13 +201,12 @@ pub(super) fn output(mut command: Command, input: &[u8]) -> Result<Result<Vec<u8
         clip(&mut said, MAX_DETAIL_BYTES);
         Ok(Err(said))
     };
-    run().map_err(|error| {
-        Failure::new(
-            FailureCode::Git,
-            format!("Git could not be run: {error}."),
-            "Install git, and check that it is on your PATH.",
-        )
-    })
+    run().map_err(cannot_run)
+}
+
+pub(super) fn cannot_run(error: io::Error) -> Failure {
+    let hint = "Install git, and check that it is on your PATH.";
+    Failure::new(FailureCode::Git, format!("Git could not be run: {error}."), hint)
 }
 
 pub(super) fn refused(complaint: String) -> Failure {

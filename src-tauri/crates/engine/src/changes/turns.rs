@@ -107,7 +107,10 @@ impl Worktree {
         });
         drop(lock);
         self.changed(&turn.thread_id);
-        Ok(summary?.unwrap_or_default())
+        summary?.ok_or_else(|| {
+            let message = "The turn's first checkpoint went with a damaged store, so its changes cannot be shown.";
+            Failure::new(FailureCode::Checkpoint, message, "Look at the uncommitted changes instead.")
+        })
     }
 
     /// Closes what a crash left open, unless someone is at work in the folder.

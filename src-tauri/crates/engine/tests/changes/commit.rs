@@ -4,7 +4,7 @@ use tercet_protocol::{FailureCode, KeepState};
 use crate::rig::*;
 
 fn commit(rig: &Rig) -> Vec<String> {
-    let id = rig.tree.commit(THREAD, "Subject\n\n# Body", &[]).unwrap();
+    let id = rig.tree.commit(THREAD, "Subject\n\n# Body", &[], &Default::default()).unwrap();
     assert_eq!(rig.sh("git log -1 --format='%h %an %B'").trim(), format!("{id} Test Subject\n\n# Body"));
     lines(rig, "show --format=")
 }
@@ -28,7 +28,7 @@ fn only_what_was_kept_is_committed_and_what_was_staged_stays_staged() {
     assert_eq!((plan.files.len(), plan.left_out, &*plan.message), (5, vec![], "Update 5 files"));
     assert_eq!(changed_lines(&rig.tree.commit_patch(THREAD).unwrap()), ["-22", "+kept", "-gone", "+a", "+run", "+x"]);
 
-    rig.tree.commit(THREAD, "Keep", &["skipped".into()]).unwrap();
+    rig.tree.commit(THREAD, "Keep", &["skipped".into()], &Default::default()).unwrap();
     assert_eq!(lines(&rig, "show"), ["-22", "+kept", "-gone", "+a", "+run"]);
     assert_eq!(lines(&rig, "diff --cached"), ["-2", "+staged", "-b", "+staged"]);
     assert_eq!(lines(&rig, "diff"), ["-12", "+earlier", "-55", "+later"]);
@@ -70,7 +70,10 @@ fn what_would_take_the_users_work_along_is_left_out_by_name() {
         ]
     );
     assert_eq!(commit(&rig), ["+agent"]);
-    assert_eq!(rig.tree.commit(THREAD, "Again", &[]).unwrap_err().message, "There is nothing to commit.");
+    assert_eq!(
+        rig.tree.commit(THREAD, "Again", &[], &Default::default()).unwrap_err().message,
+        "There is nothing to commit."
+    );
 }
 
 #[test]
@@ -105,7 +108,7 @@ fn a_first_commit_a_subfolder_and_what_the_agent_staged() {
 fn renames_and_swaps_are_committed_whole() {
     let rig = Rig::committed("seq 9 > a; echo x > swap; mkdir dir; echo y > dir/y");
     rig.turn("mv a b; rm -r swap dir; mkdir swap; echo inner > swap/inner; echo file > dir");
-    rig.tree.commit(THREAD, "Swap", &["b".into()]).unwrap();
+    rig.tree.commit(THREAD, "Swap", &["b".into()], &Default::default()).unwrap();
     assert_eq!(rig.sh("git ls-files"), "a\ndir\nswap/inner\n");
     assert_eq!(rig.tree.preview_commit(THREAD).unwrap().message, "Rename a to b");
     commit(&rig);
@@ -131,7 +134,7 @@ fn a_hook_sees_only_the_commit_and_its_failure_is_shown() {
     rig.turn("echo agent > a");
     hook(&rig, "echo \"lint failed in $(git diff --cached --name-only)\"; exit 1");
     let before = rig.git_state();
-    let failure = rig.tree.commit(THREAD, "Subject", &[]).unwrap_err();
+    let failure = rig.tree.commit(THREAD, "Subject", &[], &Default::default()).unwrap_err();
     assert_eq!((failure.code, failure.detail.as_deref()), (FailureCode::Git, Some("lint failed in a\n")));
     assert_eq!(rig.git_state(), before);
 
@@ -147,7 +150,9 @@ fn a_hook_that_sweeps_in_the_users_work_gets_no_commit() {
     rig.turn("sed -i s/^5$/agent/ a");
     hook(&rig, "git add -u");
     let before = rig.git_state();
-    assert!(rig.tree.commit(THREAD, "Subject", &[]).unwrap_err().message.ends_with("taken back: a."));
+    assert!(
+        rig.tree.commit(THREAD, "Subject", &[], &Default::default()).unwrap_err().message.ends_with("taken back: a.")
+    );
     assert_eq!(rig.git_state(), before);
 }
 
@@ -172,9 +177,9 @@ fn line_endings_filters_and_modes_are_stored_as_git_would() {
     rig.sh("git config core.autocrlf true; git config core.fileMode false; rm lf rewritten; git checkout -q lf rewritten; chmod -x lf
         sed -i s/18/mine/ lf one.caps two.caps");
     rig.turn(r"sed -i s/^5/agent/ lf crlf rewritten; sed -i 's/\r//' rewritten; sed -i s/line5/agent/ one.caps; sed -i s/mine/agent/ two.caps");
-    let failure = rig.tree.commit(THREAD, "Subject", &[]).unwrap_err();
+    let failure = rig.tree.commit(THREAD, "Subject", &[], &Default::default()).unwrap_err();
     assert!(failure.message.starts_with("two.caps cannot be committed"), "{failure:?}");
-    rig.tree.commit(THREAD, "Subject", &["two.caps".into()]).unwrap();
+    rig.tree.commit(THREAD, "Subject", &["two.caps".into()], &Default::default()).unwrap();
     assert_eq!(lines(&rig, "show"), ["-5", "+agent", "-5", "+agent", "-LINE5", "+AGENT", "-5", "+agent"]);
     assert_eq!(rig.sh("git ls-files --format='%(objectmode) %(eolinfo:index)' crlf lf"), "100644 crlf\n100755 lf\n");
 }
@@ -183,7 +188,10 @@ fn line_endings_filters_and_modes_are_stored_as_git_would() {
 fn a_commit_waits_for_a_merge_and_needs_a_message() {
     let rig = Rig::committed("");
     rig.turn("echo a > a");
-    assert_eq!(rig.tree.commit(THREAD, " \n", &[]).unwrap_err().code, FailureCode::BadInput);
+    assert_eq!(rig.tree.commit(THREAD, " \n", &[], &Default::default()).unwrap_err().code, FailureCode::BadInput);
     rig.sh("git checkout -qb side; git commit -q --allow-empty -m side; git checkout -q main; git merge -q --no-ff --no-commit side");
-    assert_eq!(rig.tree.commit(THREAD, "Subject", &[]).unwrap_err().message, "A merge is in progress.");
+    assert_eq!(
+        rig.tree.commit(THREAD, "Subject", &[], &Default::default()).unwrap_err().message,
+        "A merge is in progress."
+    );
 }

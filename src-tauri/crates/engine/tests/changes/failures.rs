@@ -1,13 +1,12 @@
 //! Crashes, full disks and damaged stores.
 
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
-use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use tercet_engine::changes::{Undo, Worktree};
 use tercet_protocol::FailureCode;
+use tercet_testkit::Mount;
 
 use crate::rig::*;
 
@@ -15,37 +14,6 @@ use crate::rig::*;
 const FILES: &str = "echo a > a; yes | head -c 6M > b; echo c > c; echo d > d";
 const AGENT: &str = "echo agent | tee a b c new; rm d; mkdir d; echo inner > d/inner";
 const SIGXFSZ: i32 = 25;
-
-/// A small disk, in the mount namespace that each test binary has to itself.
-struct SmallDisk<'a>(&'a Path);
-
-impl<'a> SmallDisk<'a> {
-    fn at(folder: &'a Path) -> Self {
-        assert!(
-            Command::new("mount")
-                .args(["-t", "tmpfs", "-o", "size=8m", "small"])
-                .arg(folder)
-                .status()
-                .unwrap()
-                .success()
-        );
-        Self(folder)
-    }
-
-    fn fill(&self) {
-        assert!(std::fs::write(self.0.join("filler"), vec![1; 8 << 20]).is_err());
-    }
-
-    fn free(&self) {
-        std::fs::remove_file(self.0.join("filler")).unwrap();
-    }
-}
-
-impl Drop for SmallDisk<'_> {
-    fn drop(&mut self) {
-        Command::new("umount").arg("--lazy").arg(self.0).status().unwrap();
-    }
-}
 
 #[test]
 fn a_crash_in_the_middle_of_an_undo_loses_nothing() {
@@ -76,8 +44,7 @@ fn a_crash_in_the_middle_of_an_undo_loses_nothing() {
 #[test]
 fn a_full_disk_in_the_middle_of_an_undo_loses_nothing() {
     let rig = Rig::new("");
-    let project = rig.project();
-    let disk = SmallDisk::at(&project);
+    let disk = Mount::small_disk(rig.project());
     rig.sh(FILES);
     let (before, turn) = (rig.state(), rig.turn(AGENT));
     let after = rig.state();
@@ -95,8 +62,7 @@ fn a_full_disk_in_the_middle_of_an_undo_loses_nothing() {
 #[test]
 fn a_full_store_stops_a_turn_or_an_undo_before_any_file_is_touched() {
     let rig = Rig::new("seq 40 > a");
-    let data_dir = rig.data_dir();
-    let disk = SmallDisk::at(&data_dir);
+    let disk = Mount::small_disk(rig.data_dir());
     let turn = rig.turn("sed -i s/^5$/agent/ a");
     rig.sh("head -c 1M /dev/urandom | base64 >> a");
     disk.fill();

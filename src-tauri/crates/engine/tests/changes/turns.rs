@@ -71,7 +71,7 @@ fn one_writer_at_a_time_in_a_folder_and_those_inside_it() {
     assert_eq!(outer.try_lock("me").unwrap().unwrap_err(), "codex is editing");
     let failure = outer.undo(&turns(&[&turn]), &[]).unwrap_err();
     assert_eq!((failure.code, &*failure.message), (FailureCode::Busy, "The folder is in use: codex is editing."));
-    assert_eq!(outer.commit(THREAD, "x", &[]).unwrap_err().code, FailureCode::Busy);
+    assert_eq!(outer.commit(THREAD, "x", &[], &Default::default()).unwrap_err().code, FailureCode::Busy);
 
     let rig = rig.inside("left");
     assert_eq!(rig.tree.try_lock("me").unwrap().unwrap_err(), "codex is editing");

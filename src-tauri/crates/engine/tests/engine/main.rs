@@ -3,6 +3,7 @@
 
 mod delegate;
 mod history;
+mod hooks;
 mod input;
 mod review;
 mod rig;

@@ -127,8 +127,7 @@ fn what_changes_during_ask_is_reported_and_left_alone() {
 fn a_fix_does_not_start_without_its_checkpoint() {
     let rig = Rig::new(World::new().with_dirty_project());
     let data = std::fs::read_dir(rig.world.tercet_home().join("projects")).unwrap().next().unwrap().unwrap().path();
-    std::fs::write(data.join("checkpoints.sqlite"), "not a database, and longer than the header of one ".repeat(9))
-        .unwrap();
+    std::fs::create_dir(data.join("checkpoints.sqlite")).unwrap();
     let started = rig.block(rig.project.start_run(options(Mode::Fix, "claude", "Edit")));
     let failure = started.map_or_else(|failure| failure, |run| rig.finish(&run).error.unwrap());
     assert!(matches!(failure.code, FailureCode::Checkpoint | FailureCode::Storage), "{failure}");

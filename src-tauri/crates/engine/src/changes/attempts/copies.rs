@@ -57,7 +57,7 @@ impl Worktree {
         Ok(attempts)
     }
 
-    pub(super) fn place_of(&self, id: &str) -> PathBuf {
+    pub(in crate::changes) fn place_of(&self, id: &str) -> PathBuf {
         self.data_dir.join("attempts").join(id)
     }
 

@@ -6,7 +6,9 @@ use std::path::Path;
 
 use tercet_checkpoints::{Contents, Entry, Error, Kind, RelPath};
 use tercet_protocol::{Failure, FailureCode};
+use tokio_util::sync::CancellationToken;
 
+use super::hooks::supervise;
 use super::selection::{File, Selection};
 use crate::changes::Result;
 use crate::changes::git::{Git, Stored, joined, output, records, refused};
@@ -41,6 +43,7 @@ pub(super) fn commit(
     selection: &Selection,
     message: &str,
     scratch: &Path,
+    stop: &CancellationToken,
 ) -> Result<String> {
     let (mut committed, mut staged) = (Updates::new(), Updates::new());
     let mut own_work = git.dirty_anywhere()?;
@@ -76,10 +79,16 @@ pub(super) fn commit(
     if git.head()? != selection.parent {
         return Err(failure("HEAD moved while the commit was being prepared.", "Commit again."));
     }
-    apart(&["commit", "--quiet", "--cleanup=whitespace", "--file=-"], message.as_bytes())?.map_err(|said| {
-        failure("Git did not make the commit.", "Deal with what git or its hook says, then commit again.")
-            .with_detail(said)
-    })?;
+    let message_file = scratch.path().join("message");
+    std::fs::write(&message_file, message).map_err(Error::at(&message_file))?;
+    // Git's housekeeping goes on in the background, where it would be ended with the hooks.
+    let mut command = git.users_command(["-c", "maintenance.auto=false", "commit", "--quiet", "--cleanup=whitespace"]);
+    command.arg("--file").arg(&message_file).env("GIT_INDEX_FILE", &index);
+    match supervise(&command, &git.repository.top, stop) {
+        // Otherwise the commit stands, and only a hook that follows it was cut short.
+        Err(failure) if !was_committed(git, selection.parent.as_deref(), message)? => return Err(failure),
+        _ => {}
+    }
 
     let by_hooks = differences(git, &planned)?;
     let swept_in: Vec<_> = by_hooks.keys().filter(|path| own_work.contains(path)).collect();
@@ -102,6 +111,15 @@ pub(super) fn commit(
         ..cause
     })?;
     Ok(short_id)
+}
+
+/// Whether HEAD is a new child of `parent` with this subject, and so not a commit that someone else made meanwhile.
+fn was_committed(git: &Git, parent: Option<&str>, message: &str) -> Result<bool> {
+    if git.head()?.as_deref() == parent || git.commit_id("HEAD~")?.as_deref() != parent {
+        return Ok(false);
+    }
+    let subject = message.trim().lines().next().unwrap_or_default().trim_end();
+    Ok(String::from_utf8_lossy(&git.run(["cat-file", "commit", "HEAD"], b"")?).contains(subject))
 }
 
 fn write_object(
