@@ -1,6 +1,7 @@
 //! Finds agents as the user's terminal would, and remembers what they said of themselves.
 
 mod cache;
+mod explain;
 mod folders;
 mod version;
 
@@ -119,10 +120,12 @@ impl Discovery {
         let mut environment = found.environment.clone();
         environment.extend(options.env.clone().unwrap_or_default());
         let answer = ask(&found.program, "--version", empty.path(), environment).await;
+        let version = answer.as_deref().and_then(version::find);
         self.cache.update(|known| {
             let last = known.agents.entry(profile.id.clone()).or_default();
-            (last.program, last.version) = (program, answer.as_deref().and_then(version::find));
+            (last.program, last.version, last.problem) = (program, version.clone(), None);
         });
+        tracing::info!(agent = profile.id, program = ?found.program, version, "agent found");
         // An older program may not know the handshake, and would fail for the wrong reason.
         if self.status(agent, explicit).needs_version.is_none() {
             let config = SessionConfig {
@@ -155,7 +158,7 @@ impl Discovery {
     pub fn remember(&self, agent: &Agent, greeting: &Greeting) {
         self.cache.update(|known| {
             let last = known.agents.entry(agent.profile().id.clone()).or_default();
-            last.sign_in = greeting.sign_in.clone();
+            (last.sign_in, last.problem) = (greeting.sign_in.clone(), None);
             if !greeting.models.is_empty() {
                 last.models = greeting.models.clone();
             }
@@ -164,10 +167,16 @@ impl Discovery {
 
     /// A command is a bare name, a full path, or a path from `~`.
     fn find(&self, command: &Path, folders: &Folders) -> Option<PathBuf> {
+        match self.full_path(command) {
+            Some(path) => program_at(&path),
+            None => folders.programs(command).next(),
+        }
+    }
+
+    fn full_path(&self, command: &Path) -> Option<PathBuf> {
         match command.strip_prefix("~") {
-            Ok(rest) => program_at(&self.environment.home()?.join(rest)),
-            Err(_) if command.is_absolute() => program_at(command),
-            Err(_) => folders.programs(command).next(),
+            Ok(rest) => Some(self.environment.home()?.join(rest)),
+            Err(_) => command.is_absolute().then(|| command.to_owned()),
         }
     }
 

@@ -29,27 +29,38 @@ impl Limits {
 }
 
 /// A sandbox program that has been seen to work here.
-pub(crate) struct Sandbox(PathBuf);
+pub(crate) struct Sandbox(pub PathBuf);
 
 impl Sandbox {
-    /// Each program is tried once: bubblewrap is often installed where user namespaces are off.
     pub fn find(environment: &Environment) -> Option<Self> {
-        static WORKS: Mutex<BTreeMap<PathBuf, bool>> = Mutex::new(BTreeMap::new());
-        let program = match std::env::consts::OS {
-            "linux" => environment.find_program("bwrap")?,
-            "macos" => PathBuf::from("/usr/bin/sandbox-exec"),
-            _ => return None,
-        };
-        let sandbox = Self(program.clone());
-        let mut works = WORKS.lock().unwrap_or_else(PoisonError::into_inner);
-        works.entry(program).or_insert_with(|| sandbox.works()).then_some(sandbox)
+        Self::check(environment).ok()
     }
 
-    fn works(&self) -> bool {
+    /// Or why there is none. Each program is tried once: bubblewrap is often installed where user namespaces are off.
+    pub fn check(environment: &Environment) -> Result<Self, String> {
+        static TRIALS: Mutex<BTreeMap<PathBuf, Result<(), String>>> = Mutex::new(BTreeMap::new());
+        let program = match std::env::consts::OS {
+            "linux" => environment.find_program("bwrap").ok_or("There is no bwrap on PATH. Install bubblewrap.")?,
+            "macos" => PathBuf::from("/usr/bin/sandbox-exec"),
+            _ => return Err("Tercet has none for this system.".into()),
+        };
+        let sandbox = Self(program.clone());
+        let mut trials = TRIALS.lock().unwrap_or_else(PoisonError::into_inner);
+        trials.entry(program).or_insert_with(|| sandbox.trial()).clone().map(|()| sandbox)
+    }
+
+    fn trial(&self) -> Result<(), String> {
         let limits = Limits { writable: Some(Vec::new()), project: "/usr".into(), hidden: Vec::new() };
         let mut trial = Command::new(&self.0);
         trial.args(arguments(&limits)).args(["/bin/sh", "-c", ":"]).env_clear().current_dir("/");
-        trial.stdin(Stdio::null()).output().is_ok_and(|output| output.status.success())
+        let why = match trial.stdin(Stdio::null()).output() {
+            Ok(output) if output.status.success() => return Ok(()),
+            Ok(output) => format!("{}: {}", output.status, String::from_utf8_lossy(&output.stderr).trim()),
+            Err(error) => error.to_string(),
+        };
+        tracing::warn!(program = ?self.0, why, "the sandbox does not work");
+        let needs = if cfg!(target_os = "linux") { "\nIt needs unprivileged user namespaces." } else { "" };
+        Err(format!("{} failed its trial, with {why}{needs}", self.0.display()))
     }
 
     pub fn confine(&self, invocation: &mut Invocation, limits: &Limits) {

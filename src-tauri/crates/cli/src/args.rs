@@ -1,14 +1,16 @@
 //! The commands and their flags.
 
+mod examples;
 mod history;
 mod order;
 mod review;
 mod run;
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
 pub use history::{DocumentFormat, ExportArgs, ThreadAction, ThreadsArgs};
 pub use order::parse;
@@ -30,7 +32,7 @@ Exit codes:
 
 /// Makes the coding agents you already have work as a team.
 #[derive(Parser)]
-#[command(name = "tercet", version, after_help = HELP, arg_required_else_help = true)]
+#[command(name = "tercet", version, after_help = HELP, arg_required_else_help = true, mut_subcommands = examples::add)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -50,7 +52,7 @@ pub struct Common {
     /// Print JSON; for a run, one event a line
     #[arg(long, global = true)]
     pub json: bool,
-    /// Show more: thinking, tool output, paths and models
+    /// Show more: thinking, tool output, and why an agent does not work
     #[arg(short, long, global = true)]
     pub verbose: bool,
 }
@@ -64,11 +66,6 @@ pub enum Command {
         refresh: bool,
     },
     /// Ask one or several agents, which can read but change nothing
-    #[command(after_help = "\
-Examples:
-  tercet ask \"What does the scheduler do on a timeout?\"
-  tercet ask --resume \"And on a second timeout?\"
-  tercet ask -a claude,codex - < question.md")]
     Ask {
         #[command(flatten)]
         attempt: AttemptArg,
@@ -76,11 +73,6 @@ Examples:
         args: PromptArgs,
     },
     /// Have one agent change the project, between two checkpoints
-    #[command(after_help = "\
-Examples:
-  tercet fix \"Handle an empty list in median()\"
-  tercet fix --resume --approve all \"Now make the tests pass\"
-  tercet fix --copy \"Upgrade the parser\"")]
     Fix {
         /// From now on the thread works in its own copy of the project, until you apply it
         #[arg(long, conflicts_with = "attempt")]
@@ -94,19 +86,8 @@ Examples:
         args: PromptArgs,
     },
     /// Have agents review changes, and optionally debate them with an author
-    #[command(after_help = "\
-Examples:
-  tercet review
-  tercet review --base main -a codex,gemini --author claude \"Look hard at the locking\"
-  tercet review --commit HEAD --export sarif > review.sarif
-  tercet review --swap gemini=claude")]
     Review(Box<ReviewArgs>),
     /// Have two to four agents attempt one task, each in its own copy of the project
-    #[command(after_help = "\
-Examples:
-  tercet compare -a claude,codex --test \"cargo test\" \"Make the parser streaming\"
-  tercet diff --attempt codex
-  tercet apply codex && tercet discard claude")]
     Compare {
         /// Run this in each copy after each turn
         #[arg(long, value_name = "COMMAND")]
@@ -129,10 +110,6 @@ Examples:
         attempt: String,
     },
     /// Have a manager, named by -a, plan a task and hand parts of it to the other agents
-    #[command(after_help = "\
-Examples:
-  tercet delegate -a claude \"Audit each crate for panics on outside input\"
-  tercet delegate -a codex --fix \"Add the missing tests\"")]
     Delegate {
         /// Let the workers edit the project
         #[arg(long)]
@@ -204,7 +181,6 @@ Examples:
         revoke: bool,
     },
     /// Offer the enabled agents as a tool to an MCP client, over standard input and output
-    #[command(after_help = "Example:\n  claude mcp add tercet -- tercet mcp")]
     Mcp {
         /// Let the agents edit the project
         #[arg(long)]
@@ -217,6 +193,20 @@ Examples:
         /// The project's folder
         dir: Option<PathBuf>,
     },
+    /// Print the script that completes commands, flags, agents and models in a shell
+    Completions {
+        shell: Shell,
+        /// What the script itself asks about
+        #[arg(last = true, hide = true)]
+        words: Vec<OsString>,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Shell {
+    Bash,
+    Zsh,
+    Fish,
 }
 
 #[derive(Args)]

@@ -3,6 +3,7 @@
 mod agents;
 mod attempts;
 mod changes;
+mod completions;
 mod demo;
 mod history;
 mod mcp;
@@ -16,6 +17,7 @@ mod usage;
 pub use agents::agents;
 pub use attempts::{attempt_table, attempts, discard, find_attempt, tell_attempt_choices};
 pub use changes::{checkpoint, diff, settle_consent};
+pub use completions::completions;
 pub use demo::demo;
 pub use history::{act_on_thread, export, import, search};
 pub use mcp::mcp;

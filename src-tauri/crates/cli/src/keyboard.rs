@@ -29,7 +29,10 @@ impl Keyboard {
 
     /// Nothing, once the input has ended. Cancel-safe.
     pub async fn answer(&mut self) -> Option<String> {
-        Some(self.0.as_mut()?.recv().await?.trim().into())
+        let typed = self.0.as_mut()?.recv().await?;
+        // The terminal has echoed the end of the line.
+        terminal::give_way_to(b"\n");
+        Some(typed.trim().into())
     }
 }
 

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tercet_demo::Demo;
-use tercet_engine::{Engine, Environment, Project};
+use tercet_engine::{Engine, Environment, Project, log_failure, start_log};
 use tercet_protocol::{Failure, FailureCode, Mode, RunOptions, Update};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
@@ -48,10 +48,16 @@ fn main() -> std::io::Result<ExitCode> {
     }
     let cli = args::parse(std::env::args_os().collect()).unwrap_or_else(|error| error.exit());
     let runtime = tokio::runtime::Runtime::new()?;
-    let outcome = runtime.block_on(perform(cli));
+    let outcome = runtime.block_on(async {
+        // JSON and MCP are for programs, which may be writing to the same terminal.
+        let is_for_people = !cli.common.json && !matches!(cli.command, Command::Mcp { .. });
+        let performing = Box::pin(perform(cli));
+        if is_for_people { terminal::spinning(performing).await } else { performing.await }
+    });
     // The MCP server's read of standard input cannot be cancelled, and would keep the process alive.
     runtime.shutdown_timeout(Duration::from_secs(1));
     let mut exit = outcome.unwrap_or_else(|failure| {
+        log_failure("command failed", &failure);
         report(&failure);
         exit_for(&failure)
     });
@@ -63,13 +69,15 @@ fn main() -> std::io::Result<ExitCode> {
 }
 
 async fn perform(Cli { command, mut common }: Cli) -> Result<Exit, Failure> {
+    if let Command::Completions { shell, words } = &command {
+        return Ok(commands::completions(*shell, words));
+    }
+    start_log(&Environment::inherited(), "tercet");
     let mut engine = Engine::open(Environment::inherited())?;
     if common.demo || matches!(command, Command::Demo) {
         Demo { engine, project: common.folder } = Demo::open(&engine, Environment::inherited())?;
     }
-    if let Some(problem) = engine.settings_problem() {
-        line(AMBER, "warning: ").and(PLAIN, problem).tell();
-    }
+    engine.settings_problem().into_iter().chain(engine.take_damage_report()).for_each(warn);
     let open = || Context::open(&engine, &common);
     let performing = async {
         match command {
@@ -107,6 +115,7 @@ async fn perform(Cli { command, mut common }: Cli) -> Result<Exit, Failure> {
             Command::Usage { days } => commands::usage(&engine, days, common.json),
             Command::Trust { confirm, revoke } => commands::trust(&open()?, confirm, revoke).await,
             Command::Mcp { fix } => commands::mcp(open()?, fix).await,
+            Command::Completions { .. } => unreachable!("it needs no engine"),
             Command::Demo => commands::demo(&common.folder),
             Command::Open { .. } if common.demo => commands::demo(&common.folder),
             Command::Open { dir } => commands::open(&common.folder.join(dir.unwrap_or_default())),
@@ -114,15 +123,24 @@ async fn perform(Cli { command, mut common }: Cli) -> Result<Exit, Failure> {
     };
     let exit = performing.await;
     engine.shut_down().await;
+    engine.take_damage_report().into_iter().for_each(warn);
     exit
 }
 
 impl Context {
     fn open(engine: &Arc<Engine>, common: &Common) -> Result<Self, Failure> {
         let (listener, updates) = unbounded_channel();
-        let project = engine.open_project(&common.folder, Arc::new(move |update| drop(listener.send(update))))?;
+        let hear = move |update| match update {
+            Update::Notice { message } => warn(message),
+            update => drop(listener.send(update)),
+        };
+        let project = engine.open_project(&common.folder, Arc::new(hear))?;
         Ok(Self { engine: engine.clone(), project, updates, json: common.json, verbose: common.verbose })
     }
+}
+
+fn warn(message: String) {
+    line(AMBER, "warning: ").and(PLAIN, message).tell();
 }
 
 fn report(failure: &Failure) {

@@ -1,13 +1,16 @@
 //! All output and input. Text gets to the terminal only through [`Line`], which disarms its control characters.
 
+mod spinner;
+
 use std::borrow::Cow;
 use std::fmt::{Display, Write as _};
 use std::io::{self, IsTerminal, Write};
 use std::sync::OnceLock;
 
-use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
+
+pub use self::spinner::{give_way_to, spinning};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -43,7 +46,7 @@ impl Line {
     }
 
     pub fn print_part(self) {
-        write_stdout(self.render(AutoStream::choice(&io::stdout())).as_bytes());
+        write_to(anstream::stdout().lock(), self.render().as_bytes());
     }
 
     /// A line of standard error.
@@ -52,14 +55,17 @@ impl Line {
     }
 
     pub fn tell_part(self) {
+        let text = self.render();
+        give_way_to(text.as_bytes());
         // There is nowhere left to report that this failed.
-        let _ = io::stderr().write_all(self.render(AutoStream::choice(&io::stderr())).as_bytes());
+        let _ = anstream::stderr().write_all(text.as_bytes());
     }
 
-    fn render(&self, colour: ColorChoice) -> String {
+    /// `anstream` takes the styles out again where they are not wanted.
+    fn render(&self) -> String {
         let mut rendered = String::new();
         for (style, text) in &self.0 {
-            let style = if colour == ColorChoice::Never || text.is_empty() { &PLAIN } else { style };
+            let style = if text.is_empty() { &PLAIN } else { style };
             let _ = write!(rendered, "{style}{text}{style:#}");
         }
         rendered
@@ -124,7 +130,11 @@ pub fn diff_style(line: &str) -> Style {
 }
 
 fn write_stdout(bytes: &[u8]) {
-    let mut stdout = io::stdout().lock();
+    write_to(io::stdout().lock(), bytes);
+}
+
+fn write_to(mut stdout: impl Write, bytes: &[u8]) {
+    give_way_to(bytes);
     if let Err(error) = stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         STDOUT_ERROR.get_or_init(|| error);
     }

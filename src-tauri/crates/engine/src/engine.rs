@@ -95,7 +95,7 @@ impl Engine {
     pub fn open_project(self: &Arc<Self>, path: &Path, listener: Listener) -> Result<Arc<Project>, Failure> {
         let folder = Self::project_folder(path)?;
         let record = self.history.open_project(&folder.to_string_lossy())?;
-        Project::new(self.clone(), record, listener).map(Arc::new)
+        Project::new(self.clone(), record, crate::log::noting_runs(listener)).map(Arc::new)
     }
 
     pub fn recent_projects(&self) -> Result<Vec<ProjectSummary>, Failure> {

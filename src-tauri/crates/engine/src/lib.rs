@@ -6,6 +6,7 @@
 
 mod attempts;
 pub mod changes;
+mod diagnostics;
 mod editor;
 mod engine;
 mod export;
@@ -16,6 +17,7 @@ mod input;
 mod journal;
 mod launch;
 mod lineup;
+mod log;
 mod markdown;
 mod mcp;
 mod modes;
@@ -44,7 +46,9 @@ mod undo;
 mod usage;
 mod whereabouts;
 
+pub use diagnostics::standing;
 pub use engine::Engine;
+pub use log::{log_failure, start_log};
 pub use mcp::serve_mcp;
 pub use project::{Listener, Project};
 pub use settings::{parse_mcp_servers, write_whole as write_settings};

@@ -8,7 +8,7 @@ use tercet_protocol::{AgentOptions, AgentStatus, Failure, FailureCode, Model, Se
 
 use crate::Engine;
 
-fn explicit_path<'a>(settings: &'a Settings, agent: &Agent) -> Option<&'a Path> {
+pub(crate) fn explicit_path<'a>(settings: &'a Settings, agent: &Agent) -> Option<&'a Path> {
     settings.agents.get(&agent.profile().id)?.path.as_deref()
 }
 
@@ -54,7 +54,7 @@ impl Engine {
         });
         join_all(due.map(async |agent| {
             if let Err(failure) = self.probe(&settings, agent).await {
-                tracing::warn!(agent = agent.profile().id, %failure, "probe failed");
+                self.note_failed_probe(&settings, agent, &failure);
             }
             progress();
         }))

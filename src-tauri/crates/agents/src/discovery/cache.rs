@@ -26,6 +26,8 @@ pub(super) struct LastSeen {
     pub program: Option<String>,
     pub version: Option<String>,
     pub sign_in: SignIn,
+    /// Why it did not greet when it was probed.
+    pub problem: Option<String>,
     pub models: Vec<Model>,
     pub commands: Option<Vec<AgentCommand>>,
 }

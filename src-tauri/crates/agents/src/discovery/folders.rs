@@ -66,10 +66,28 @@ impl<'a> Folders<'a> {
         std::iter::once(()).flat_map(|()| self.installers.get_or_init(|| installer_folders(self.environment)))
     }
 
-    /// Every program of that name, the best first.
+    /// Every path at which a program of that name is looked for, the best first.
+    pub fn places(&self, name: &Path) -> impl Iterator<Item = PathBuf> {
+        self.inherited.iter().chain(self.login).chain(self.installers()).map(move |folder| folder.join(name))
+    }
+
     pub fn programs(&self, name: &Path) -> impl Iterator<Item = PathBuf> {
-        let folders = self.inherited.iter().chain(self.login).chain(self.installers());
-        folders.filter_map(move |folder| program_at(&folder.join(name)))
+        self.places(name).filter_map(|place| program_at(&place))
+    }
+
+    /// Each folder once, under the first source that has it.
+    pub fn by_source(&self) -> Vec<(&'static str, Vec<PathBuf>)> {
+        if self.environment.is_set(ONLY_HERE) {
+            return vec![(ONLY_HERE, self.inherited.clone())];
+        }
+        let sources = [
+            ("PATH", self.inherited.clone()),
+            ("the login shell's PATH", self.login.to_vec()),
+            ("installers' folders", self.installers().cloned().collect()),
+        ];
+        let mut seen = HashSet::new();
+        let mut unseen = |folders: Vec<PathBuf>| folders.into_iter().filter(|it| seen.insert(it.clone())).collect();
+        sources.map(|(source, folders)| (source, unseen(folders))).into()
     }
 
     /// The user's variables, with a `PATH` on which the program finds its interpreter and the user's tools.

@@ -56,6 +56,7 @@ pub(super) fn start(agent: &Agent, config: &SessionConfig, purpose: Purpose) -> 
         sandbox.confine(&mut invocation, &limits);
     }
     let process = Supervised::spawn_with_input(&invocation).map_err(cannot_start)?;
+    tracing::info!(agent = profile.id, program = ?config.program, ?purpose, read_only, sandboxed = held, "agent started");
     Worker::new(profile.name.clone(), launch.driver, process, scratch).map_err(cannot_start)
 }
 

@@ -176,6 +176,7 @@ impl Worker {
             }
             Output::Closed => {
                 let code = timeout(EXIT_GRACE, self.process.wait()).await.ok().flatten();
+                tracing::warn!(agent = self.name, code, "agent exited by itself");
                 self.end_agent().await;
                 let drain = async {
                     while let Output::Line(line) = self.pipes.pump(true).await {
@@ -277,6 +278,7 @@ impl Worker {
 
     /// An idle agent exits when its input closes. A busy one would carry on, so it gets no grace.
     async fn close(&mut self) {
+        tracing::info!(agent = self.name, "agent closed");
         self.pipes.close_input();
         if self.turn.is_none() {
             let discard = async { while let Output::Line(_) = self.pipes.pump(true).await {} };

@@ -14,7 +14,9 @@ pub fn open(path: &Path) -> Result<Exit, Failure> {
 /// The window's program is installed beside this one. If it is running already, it hands the folder over and exits.
 pub(super) fn start_window(argument: &OsStr) -> Result<Exit, Failure> {
     let name = format!("tercet-desktop{}", std::env::consts::EXE_SUFFIX);
-    let program = std::env::current_exe().map_or(name.clone().into(), |own| own.with_file_name(&name));
+    // On macOS this is reached through a link into the app's bundle.
+    let own = std::env::current_exe().and_then(std::fs::canonicalize);
+    let program = own.map_or(name.clone().into(), |own| own.with_file_name(&name));
     let mut command = Command::new(&program);
     command.arg(argument).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     // Out of reach of this terminal's Ctrl-C.

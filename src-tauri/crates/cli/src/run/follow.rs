@@ -40,7 +40,6 @@ pub async fn follow(
             typed = follower.keyboard.answer(), if follower.card.is_some() => follower.take_answer(typed.as_deref()),
             update = follower.context.updates.recv() => match update {
                 Some(Update::Event { event }) if event.run_id == run.run_id => follower.queue.push_back(event),
-                Some(Update::Notice { message }) => line(AMBER, message).tell(),
                 Some(_) => {}
                 None => return Err(Failure::new(FailureCode::Crashed, "The run was lost.", "Send the message again.")),
             },
