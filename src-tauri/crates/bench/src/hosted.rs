@@ -7,7 +7,7 @@ use tercet_protocol::{AgentChoice, Event, Mode, RunOptions, RunResult, ThreadId,
 use tercet_testkit::{Cli, DEADLINE, World};
 use tokio::runtime::Runtime;
 
-use crate::measure::settle;
+use crate::measure::{ms, settle};
 
 /// The engine as a library in this process, as the window hosts it.
 pub struct Hosted<'world> {
@@ -51,6 +51,15 @@ impl<'world> Hosted<'world> {
             None => self.runtime.block_on(self.project.start_run(options)),
         };
         started.unwrap().thread_id
+    }
+
+    /// Sees a run to its successful end. Returns the time from sending to its first text, and its result.
+    pub fn until_text(&self, options: RunOptions) -> (f64, RunResult) {
+        let start = Instant::now();
+        self.send(options);
+        let (first_text, result) = self.finish();
+        assert!(result.success, "{result:?}");
+        (ms(first_text.unwrap() - start), result)
     }
 
     /// Waits for the run's end. Returns when its first text came, if any did, and its result.

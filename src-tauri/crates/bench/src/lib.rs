@@ -4,6 +4,7 @@
 #![cfg(target_os = "linux")]
 
 mod agents;
+mod bare;
 mod checkpoint;
 mod delegate;
 mod find_file;
@@ -11,21 +12,26 @@ mod first_text;
 mod hosted;
 mod launch;
 mod measure;
+mod overhead;
 mod page;
+mod replay;
 mod row;
+mod scale;
 mod search;
+mod sessions;
 
 use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::Parser;
+use tercet_protocol::Mode;
 
 use crate::measure::Bench;
 use crate::row::Row;
 
 type Group = fn(&Bench) -> Vec<Row>;
 
-const GROUPS: [(&str, Group); 12] = [
+const GROUPS: [(&str, Group); 17] = [
     ("first-text", first_text::warm),
     ("one-shot", first_text::one_shot),
     ("launch", launch::launch),
@@ -38,6 +44,11 @@ const GROUPS: [(&str, Group); 12] = [
     ("search", search::search),
     ("review", agents::review_round),
     ("delegate", delegate::job_start),
+    ("follow-up", first_text::follow_up),
+    ("growth", overhead::growth),
+    ("json-stream", overhead::stream),
+    ("engine-memory", overhead::memory),
+    ("scale", scale::scale),
 ];
 
 #[derive(Parser)]
@@ -52,10 +63,19 @@ struct Arguments {
     /// Run only the groups whose name holds this
     #[arg(default_value = "", hide_default_value = true)]
     filter: String,
+    /// Be the process whose memory is measured
+    #[arg(long, hide = true)]
+    take_turns: Option<usize>,
+    #[arg(long, hide = true)]
+    fix: bool,
 }
 
 pub fn run() -> ExitCode {
-    let Arguments { json, quick, filter } = Arguments::parse();
+    let Arguments { json, quick, filter, take_turns, fix } = Arguments::parse();
+    if let Some(turns) = take_turns {
+        overhead::take_turns(turns, if fix { Mode::Fix } else { Mode::Ask });
+        return ExitCode::SUCCESS;
+    }
     let groups: Vec<_> = GROUPS.iter().filter(|(name, _)| name.contains(&filter)).collect();
     if groups.is_empty() {
         eprintln!("No group matches \"{filter}\". The groups are {}.", GROUPS.map(|(name, _)| name).join(", "));

@@ -38,6 +38,11 @@ impl Row {
         Self { target: Some(Verdict { text, met }), ..self }
     }
 
+    pub fn at_most_more(self, margin: f64) -> Self {
+        let met = self.value <= self.baseline.as_ref().expect("a margin needs a baseline").value + margin;
+        Self { target: Some(Verdict { text: format!("at most {margin} {} more", self.unit), met }), ..self }
+    }
+
     pub fn at_most_times(self, factor: f64) -> Self {
         self.ratio_up_to(factor, format!("at most {factor}x"))
     }
