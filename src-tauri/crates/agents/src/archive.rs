@@ -1,18 +1,28 @@
 //! The sessions that an agent keeps on disk, wherever it was run from.
 
+mod bookmark;
+
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use tercet_protocol::{Event, Timestamp};
 
+pub use self::bookmark::Bookmark;
 use crate::{Environment, MAX_LINE_BYTES};
 
 /// Reads one agent's session files. A damaged line is passed over.
 pub trait Archive: Sync {
     /// Of all folders. This opens none of them.
     fn files(&self, environment: &Environment) -> Vec<SessionFile>;
+
+    /// One session's present file, without going through all the others. `earlier` is where it was last looked at.
+    fn find(&self, environment: &Environment, id: &str, earlier: Option<&Bookmark>) -> Option<SessionFile>;
+
+    /// Whether this line of a file may give an entry that is later than `time`.
+    fn may_be_later(&self, line: &str, time: Timestamp) -> bool;
 
     /// Where the session began, unless it is a sub-agent's.
     fn folder(&self, file: &SessionFile) -> Option<PathBuf>;
@@ -33,7 +43,7 @@ impl SessionFile {
     }
 
     pub fn modified(&self) -> Option<Timestamp> {
-        Some(self.path.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_millis() as u64)
+        modified(&self.path)
     }
 }
 
@@ -58,8 +68,7 @@ pub enum Entry {
 impl Past {
     /// An entry with no readable time gets that of the one before.
     pub(crate) fn add(&mut self, time: &str, entry: Entry) {
-        let at = time.parse::<jiff::Timestamp>().ok().and_then(|time| u64::try_from(time.as_millisecond()).ok());
-        let at = at.or(self.entries.last().map(|(at, _)| *at)).unwrap_or_default();
+        let at = parse_time(time).or(self.entries.last().map(|(at, _)| *at)).unwrap_or_default();
         let entry = match (self.entries.last(), entry) {
             (Some((_, Entry::Event(Event::TextDelta { .. }))), Entry::Event(Event::TextDelta { text })) => {
                 Entry::Event(Event::TextDelta { text: format!("\n\n{text}") })
@@ -70,9 +79,22 @@ impl Past {
     }
 }
 
-/// The lines in a file's first `bytes`, one in memory at a time. One that is too long comes in unreadable pieces.
-pub(crate) fn lines(path: &Path, bytes: u64) -> impl Iterator<Item = String> + use<> {
-    let mut reader = File::open(path).ok().map(|file| BufReader::with_capacity(1 << 16, file.take(bytes)));
+pub(crate) fn parse_time(time: &str) -> Option<Timestamp> {
+    u64::try_from(time.parse::<jiff::Timestamp>().ok()?.as_millisecond()).ok()
+}
+
+pub(crate) fn modified(path: &Path) -> Option<Timestamp> {
+    Some(path.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_millis() as u64)
+}
+
+pub(crate) fn lines(path: &Path) -> impl Iterator<Item = String> + use<> {
+    lines_in(path, 0..u64::MAX)
+}
+
+/// The lines in these `bytes` of a file, one in memory at a time. One that is too long comes in unreadable pieces.
+pub(crate) fn lines_in(path: &Path, bytes: Range<u64>) -> impl Iterator<Item = String> + use<> {
+    let file = File::open(path).and_then(|mut file| file.seek(SeekFrom::Start(bytes.start)).map(|_| file));
+    let mut reader = file.ok().map(|file| BufReader::with_capacity(1 << 16, file.take(bytes.end - bytes.start)));
     std::iter::from_fn(move || {
         let mut line = Vec::new();
         let read = reader.as_mut()?.take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line).ok()?;

@@ -23,7 +23,7 @@ mod terminal;
 mod trust;
 
 pub use adapter::{Agent, Profile};
-pub use archive::{Archive, Entry, Past, SessionFile};
+pub use archive::{Archive, Bookmark, Entry, Past, SessionFile};
 pub use catalog::catalog;
 pub use commands::{check_command, command_in};
 pub use config::{Access, SessionConfig};

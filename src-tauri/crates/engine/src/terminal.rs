@@ -1,30 +1,22 @@
 //! Importing the sessions that the user ran in a terminal, and the way back there.
 
 mod runs;
+mod sources;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use tercet_agents::{Agent, Archive, SessionFile, catalog};
+use tercet_agents::catalog;
 use tercet_history::{Import, RunRecord, SeatedSession, SessionRecord, ThreadSetup};
 use tercet_protocol::{
-    AgentChoice, ApprovalLevel, Failure, FailureCode, Mode, TerminalCommand, TerminalSession, Timestamp, Update,
+    AgentChoice, ApprovalLevel, Failure, FailureCode, Mode, TerminalCommand, TerminalSession, Update,
 };
 
 use self::runs::Exchange;
+use self::sources::Source;
 use crate::markdown::one_line;
 use crate::setup::Seat;
 use crate::text::headline;
 use crate::{Project, blocking, new_id};
-
-/// A session file that may hold something new.
-struct Source {
-    agent: String,
-    archive: &'static dyn Archive,
-    file: SessionFile,
-    modified: Timestamp,
-    seated: Option<SeatedSession>,
-}
 
 impl Project {
     /// The project's sessions that have something to import, the latest first.
@@ -95,52 +87,13 @@ impl Project {
         self.engine.pool.release(|setup| setup.config.resume.as_deref() == Some(session_id)).await;
     }
 
-    /// The oldest first. With a thread, only its own.
-    async fn sources(self: &Arc<Self>, thread: Option<&str>) -> Result<Vec<Source>, Failure> {
-        // Only a closed run says how much of its session is Tercet's own work.
-        self.close_interrupted_runs().await?;
-        let working = self.history().open_runs(&self.id)?;
-        let mut seated = self.history().seated_sessions(&self.id, thread)?;
-        seated.retain(|seated| working.iter().all(|run| run.thread_id != seated.thread_id));
-        let (project, wants_new) = (self.clone(), thread.is_none());
-        blocking(move || {
-            let mut sources = Vec::new();
-            for agent in catalog(&[]) {
-                sources.extend(project.sources_of(&agent, &seated, wants_new)?);
-            }
-            sources.sort_by_key(|source| source.modified);
-            Ok(sources)
-        })
-        .await
-    }
-
-    fn sources_of(&self, agent: &Agent, seated: &[SeatedSession], wants_new: bool) -> Result<Vec<Source>, Failure> {
-        let id = &agent.profile().id;
-        let seated = seated.iter().filter(|seated| Seat::parts(&seated.seat).0 == id);
-        let seated: HashMap<_, _> = seated.map(|seated| (&seated.session.id, seated)).collect();
-        let Some(archive) = agent.archive().filter(|_| wants_new || !seated.is_empty()) else { return Ok(Vec::new()) };
-        let is_here = |file: &SessionFile| {
-            archive.folder(file).is_some_and(|folder| dunce::canonicalize(folder).is_ok_and(|at| at == self.folder))
-        };
-        let mut sources = Vec::new();
-        for file in archive.files(&self.engine.environment) {
-            let seated = seated.get(&file.id).copied().cloned();
-            if seated.is_some() || (wants_new && !self.history().knows_session(&file.id)? && is_here(&file)) {
-                let known_until = seated.as_ref().map_or(0, |seated| seated.read_at.max(seated.seen_at));
-                let Some(modified) = file.modified().filter(|modified| *modified > known_until) else { continue };
-                sources.push(Source { agent: id.clone(), archive, file, modified, seated });
-            }
-        }
-        Ok(sources)
-    }
-
     async fn read(&self, source: Arc<Source>) -> Result<Option<(TerminalSession, Vec<Exchange>)>, Failure> {
         let reading = source.clone();
         let past = blocking(move || reading.archive.read(&reading.file)).await;
         let exchanges = Exchange::split(past.entries, source.seated.as_ref().map(|seated| seated.seen_at));
         let (Some(first), Some(last)) = (exchanges.first(), exchanges.last()) else {
             let is_seated = source.seated.is_some();
-            let noted = is_seated.then(|| self.history().note_session_read(&source.file.id, source.modified));
+            let noted = is_seated.then(|| self.history().note_session_read(&source.file.id, source.bookmark()));
             return noted.transpose().map(|_| None);
         };
         let thread_id = source.seated.as_ref().map(|seated| seated.thread_id.clone());
@@ -191,7 +144,7 @@ impl Project {
     ) -> Result<bool, Failure> {
         let agents = [AgentChoice { agent: source.agent.clone(), model: None }];
         let session = SessionRecord { id: source.file.id.clone(), seen_seq: 0 };
-        let new = SeatedSession { thread_id, seat: source.agent.clone(), session, seen_at: 0, read_at: 0 };
+        let new = SeatedSession { thread_id, seat: source.agent.clone(), session, seen_at: 0, bookmark: None };
         let into = source.seated.as_ref().unwrap_or(&new);
         let next = RunRecord { id: String::new(), thread_id: into.thread_id.clone(), first_seq: u64::MAX };
         let is_behind = self.missed(&next, into.session.seen_seq, &Seat::alone(&agents[0]))?.is_some();
@@ -199,6 +152,7 @@ impl Project {
         let setup =
             ThreadSetup { project: &self.id, title, mode: Mode::Ask, agents: &agents, approve, chosen_by_user: false };
         let runs = exchanges.into_iter().map(|exchange| exchange.into_run(into, &agents[0])).collect();
-        self.history().import(Import { into, new_thread: source.seated.is_none().then_some(setup), runs, is_behind })
+        let new_thread = source.seated.is_none().then_some(setup);
+        self.history().import(Import { into, new_thread, runs, is_behind, bookmark: source.bookmark() })
     }
 }

@@ -81,9 +81,14 @@ impl History {
     pub fn prompts(&self, project: &str, thread: Option<&str>, most: u32) -> Result<Vec<String>, Failure> {
         let sql = "SELECT (SELECT events ->> '$[0].prompt' FROM event_batches
                            WHERE run_id = latest.id ORDER BY last_seq LIMIT 1)
-                   FROM (SELECT runs.id, thread_id IS ?2 AS own, runs.rowid AS place
-                         FROM runs JOIN threads ON threads.id = thread_id
-                         WHERE project_id = ?1 ORDER BY own DESC, place DESC LIMIT ?3) AS latest
+                   FROM (SELECT * FROM (SELECT runs.id, 1 AS own, first_seq AS place
+                                        FROM threads CROSS JOIN runs ON threads.id = thread_id
+                                        WHERE project_id = ?1 AND threads.id = ?2 ORDER BY first_seq DESC LIMIT ?3)
+                         UNION ALL
+                         SELECT * FROM (SELECT runs.id, 0, runs.rowid
+                                        FROM runs CROSS JOIN threads ON threads.id = thread_id
+                                        WHERE project_id = ?1 AND thread_id IS NOT ?2 ORDER BY runs.rowid DESC LIMIT ?3)
+                         ORDER BY own DESC, place DESC LIMIT ?3) AS latest
                    ORDER BY own DESC, place DESC";
         self.read(|db| {
             db.prepare_cached(sql)?

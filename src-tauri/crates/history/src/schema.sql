@@ -63,7 +63,8 @@ CREATE TABLE known_sessions (
     -- Set for an imported one, so that it can be imported again once its project is forgotten.
     project_id TEXT REFERENCES projects ON DELETE CASCADE,
     seen_at    INTEGER NOT NULL DEFAULT 0,
-    read_at    INTEGER NOT NULL DEFAULT 0,
+    -- How far its file has been looked at.
+    bookmark   TEXT,
     -- A terminal may be working in it.
     lent       INTEGER NOT NULL DEFAULT 0
 );
@@ -153,9 +154,6 @@ CREATE INDEX passages_by_run ON passages (run_id);
 CREATE VIRTUAL TABLE passage_index USING fts5 (text, content = passages, content_rowid = id, tokenize = trigram);
 INSERT INTO passage_index (passage_index, rank) VALUES ('secure-delete', 1);
 CREATE VIRTUAL TABLE trigrams USING fts5vocab (passage_index, row);
-CREATE TRIGGER passage_added AFTER INSERT ON passages BEGIN
-    INSERT INTO passage_index (rowid, text) VALUES (new.id, new.text);
-END;
 CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN
     INSERT INTO passage_index (passage_index, rowid, text) VALUES ('delete', old.id, old.text);
 END;

@@ -39,19 +39,23 @@ impl History {
     /// Replaces the passages of these runs. One that is not `finished` is indexed again next time.
     pub fn index(&self, runs: &[(RunId, bool, Vec<Passage>)]) -> Result<(), Failure> {
         self.write(|db| {
+            let mut present = Vec::new();
             for (run, finished, passages) in runs {
                 // It may have been deleted since it was read.
-                if db.prepare_cached("UPDATE runs SET indexed = ? WHERE id = ?")?.execute(params![finished, run])? == 0
-                {
-                    continue;
-                }
-                db.prepare_cached("DELETE FROM passages WHERE run_id = ?")?.execute([run])?;
-                for Passage { source, agent, at, text } in passages {
-                    db.prepare_cached("INSERT INTO passages (run_id, source, agent, at, text) VALUES (?, ?, ?, ?, ?)")?
-                        .execute(params![run, Json(source), agent, at.cast_signed(), format!("{text}{PADDING}")])?;
+                if db.prepare_cached("UPDATE runs SET indexed = ? WHERE id = ?")?.execute(params![finished, run])? > 0 {
+                    db.prepare_cached("DELETE FROM passages WHERE run_id = ?")?.execute([run])?;
+                    present.extend(passages.iter().map(|passage| (run, passage)));
                 }
             }
-            Ok(())
+            let last: i64 = db.query_row("SELECT ifnull(max(id), 0) FROM passages", [], |row| row.get(0))?;
+            let mut add =
+                db.prepare_cached("INSERT INTO passages (run_id, source, agent, at, text) VALUES (?, ?, ?, ?, ?)")?;
+            for (run, Passage { source, agent, at, text }) in present {
+                add.execute(params![run, Json(source), agent, at.cast_signed(), format!("{text}{PADDING}")])?;
+            }
+            // In one statement: from a trigger, the index would write and merge a segment for each passage.
+            db.execute("INSERT INTO passage_index (rowid, text) SELECT id, text FROM passages WHERE id > ?", [last])
+                .map(drop)
         })
     }
 

@@ -14,8 +14,8 @@ pub struct SeatedSession {
     pub session: SessionRecord,
     /// What the session holds up to this time is in the thread.
     pub seen_at: Timestamp,
-    /// The time of its file when that was last read.
-    pub read_at: Timestamp,
+    /// How far its file has been looked at, in the caller's own terms.
+    pub bookmark: Option<String>,
 }
 
 pub struct Import<'a> {
@@ -26,6 +26,7 @@ pub struct Import<'a> {
     pub runs: Vec<Vec<StreamEvent>>,
     /// The session has missed some of the thread's runs.
     pub is_behind: bool,
+    pub bookmark: Option<String>,
 }
 
 impl History {
@@ -40,29 +41,31 @@ impl History {
 
     /// Those of one thread or of all, the latest to have spoken first.
     pub fn seated_sessions(&self, project: &str, thread: Option<&str>) -> Result<Vec<SeatedSession>, Failure> {
-        let sql = "SELECT thread_id, seat, session_id, seen_seq, seen_at, read_at FROM threads
-                   JOIN sessions ON threads.id = thread_id JOIN known_sessions ON known_sessions.id = session_id
-                   WHERE threads.project_id = ?1 AND (?2 IS NULL OR threads.id = ?2) AND deleted_at IS NULL
-                   ORDER BY seen_at DESC";
+        let which = if thread.is_some() { "threads.id = ?2" } else { "?2 IS NULL" };
+        let sql = format!(
+            "SELECT thread_id, seat, session_id, seen_seq, seen_at, bookmark FROM threads
+             JOIN sessions ON threads.id = thread_id JOIN known_sessions ON known_sessions.id = session_id
+             WHERE threads.project_id = ?1 AND {which} AND deleted_at IS NULL ORDER BY seen_at DESC"
+        );
         self.read(|db| {
-            let mut statement = db.prepare_cached(sql)?;
+            let mut statement = db.prepare_cached(&sql)?;
             let seated = statement.query_map(params![project, thread], |row| {
                 Ok(SeatedSession {
                     thread_id: row.get("thread_id")?,
                     seat: row.get("seat")?,
                     session: SessionRecord { id: row.get("session_id")?, seen_seq: unsigned(row, "seen_seq")? },
                     seen_at: unsigned(row, "seen_at")?,
-                    read_at: unsigned(row, "read_at")?,
+                    bookmark: row.get("bookmark")?,
                 })
             });
             seated?.collect()
         })
     }
 
-    /// Spares the next look a file that had nothing new.
-    pub fn note_session_read(&self, id: &str, modified: Timestamp) -> Result<(), Failure> {
-        let sql = "UPDATE known_sessions SET read_at = ? WHERE id = ?";
-        self.write(|db| db.execute(sql, params![modified.cast_signed(), id]).map(drop))
+    /// Spares the next look the part of a file that had nothing new.
+    pub fn note_session_read(&self, id: &str, bookmark: Option<String>) -> Result<(), Failure> {
+        let sql = "UPDATE known_sessions SET bookmark = ? WHERE id = ?";
+        self.write(|db| db.prepare_cached(sql)?.execute(params![bookmark, id]).map(drop))
     }
 
     /// Tells every process to let go of the session, until Tercet next takes a turn in it.
@@ -76,7 +79,7 @@ impl History {
     }
 
     /// Adds all the runs, or none if another process was first. They are not unread, and book no spending.
-    pub fn import(&self, Import { into, new_thread, mut runs, is_behind }: Import) -> Result<bool, Failure> {
+    pub fn import(&self, Import { into, new_thread, mut runs, is_behind, bookmark }: Import) -> Result<bool, Failure> {
         let (thread, session) = (&into.thread_id, &into.session.id);
         self.write(|db| {
             let sql = "SELECT seen_at FROM known_sessions WHERE id = ?";
@@ -111,7 +114,8 @@ impl History {
             }
             let sql = "UPDATE threads SET last_seq = ?, updated_at = max(updated_at + 1, ?) WHERE id = ?";
             db.execute(sql, params![seq, latest, thread])?;
-            db.execute("UPDATE known_sessions SET seen_at = ?, lent = 1 WHERE id = ?", params![latest, session])?;
+            let sql = "UPDATE known_sessions SET seen_at = ?, bookmark = ?, lent = 1 WHERE id = ?";
+            db.execute(sql, params![latest, bookmark, session])?;
             if !is_behind {
                 let sql = "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?)";
                 db.execute(sql, params![thread, into.seat, session, first_seq])?;

@@ -32,10 +32,14 @@ impl History {
 
     /// Up to two of the newest threads whose id starts with `prefix`: enough to tell none, one and several apart.
     pub fn threads_starting_with(&self, project: &str, prefix: &str) -> Result<Vec<ThreadSummary>, Failure> {
+        // The plus sign keeps SQLite from going through all of the project's threads.
+        let which = match prefix {
+            "" => "project_id = ?1 AND ?2 = ''",
+            _ => "+project_id = ?1 AND id BETWEEN ?2 AND ?2 || char(0x10FFFF)",
+        };
         let sql =
-            "SELECT * FROM threads WHERE project_id = ?1 AND substr(id, 1, length(?2)) = ?2 AND deleted_at IS NULL
-                   ORDER BY updated_at DESC LIMIT 2";
-        self.read(|db| db.prepare_cached(sql)?.query_map([project, prefix], summary)?.collect())
+            format!("SELECT * FROM threads WHERE {which} AND deleted_at IS NULL ORDER BY updated_at DESC LIMIT 2");
+        self.read(|db| db.prepare_cached(&sql)?.query_map([project, prefix], summary)?.collect())
     }
 
     pub fn change_thread(&self, thread: &str, change: &ThreadChange) -> Result<(), Failure> {

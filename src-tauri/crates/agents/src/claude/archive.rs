@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use tercet_protocol::Event;
+use tercet_protocol::{Event, Timestamp};
 
 use super::calls::Calls;
 use super::tools::{self, Place};
 use super::wire::{Block, ToolUse, parse};
-use crate::archive::{Archive, Entry, Past, SessionFile, children, lines, state_folder};
+use crate::archive::{Archive, Bookmark, Entry, Past, SessionFile, children, lines, parse_time, state_folder};
 use crate::driver::Outbox;
 use crate::{Environment, Update};
 
@@ -55,26 +55,42 @@ struct Message<'a> {
 impl Archive for Transcripts {
     /// Sub-agents' files lie deeper. A folder's name is lossy, so it says nothing of the project.
     fn files(&self, environment: &Environment) -> Vec<SessionFile> {
-        let projects = state_folder(environment, "CLAUDE_CONFIG_DIR", ".claude").map(|home| home.join("projects"));
-        let paths = projects.iter().flat_map(children).flat_map(children);
+        let paths = project_folders(environment).flat_map(children);
         paths.filter_map(|path| SessionFile::new(path.file_name()?.to_str()?.strip_suffix(".jsonl")?, &path)).collect()
+    }
+
+    /// The session may have gone on in another project's folder, as after a move.
+    fn find(&self, environment: &Environment, id: &str, _earlier: Option<&Bookmark>) -> Option<SessionFile> {
+        let named = |folder: PathBuf| SessionFile::new(id, &folder.join(format!("{id}.jsonl")));
+        project_folders(environment).filter_map(named).max_by_key(SessionFile::modified)
+    }
+
+    fn may_be_later(&self, line: &str, time: Timestamp) -> bool {
+        let message = parse::<Row>(line).filter(|row| row.message.is_some());
+        message.is_some_and(|row| parse_time(row.timestamp).is_none_or(|at| at > time))
     }
 
     fn folder(&self, file: &SessionFile) -> Option<PathBuf> {
         let place = |line: String| parse::<Row>(&line).and_then(|row| Some((row.cwd?, row.is_sidechain)));
-        let (folder, is_sidechain) = lines(&file.path, u64::MAX).find_map(place)?;
+        let (folder, is_sidechain) = lines(&file.path).find_map(place)?;
         (!is_sidechain).then_some(folder)
     }
 
     fn read(&self, file: &SessionFile) -> Past {
         let branch = Branch::of(&file.path);
         let mut reader = Reader { past: Past { title: branch.title, entries: Vec::new() }, ..Reader::default() };
-        for (number, line) in lines(&file.path, u64::MAX).enumerate().take(branch.length) {
+        for (number, line) in lines(&file.path).enumerate().take(branch.length) {
             let Some(row) = branch.messages.contains(&number).then(|| parse::<Row>(&line)).flatten() else { continue };
             reader.take(&row, branch.lines.contains(&number));
         }
         reader.past
     }
+}
+
+fn project_folders(environment: &Environment) -> impl Iterator<Item = PathBuf> {
+    state_folder(environment, "CLAUDE_CONFIG_DIR", ".claude")
+        .into_iter()
+        .flat_map(|home| children(home.join("projects")))
 }
 
 /// By line number, so that only the tree's shape is held in memory.
@@ -92,7 +108,7 @@ impl Branch {
     fn of(path: &Path) -> Self {
         let (mut branch, mut leaf, mut previous) = (Self::default(), None, None);
         let (mut numbers, mut parents) = (HashMap::<String, usize>::new(), HashMap::new());
-        for (number, line) in lines(path, u64::MAX).enumerate() {
+        for (number, line) in lines(path).enumerate() {
             let Some(row) = parse::<Row>(&line).filter(|row| !row.is_sidechain) else { continue };
             branch.length = number + 1;
             branch.title = row.custom_title.or(branch.title);

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::Value;
-use tercet_protocol::Event;
+use tercet_protocol::{Event, Timestamp};
 
 use super::tools::{Outcome, Tool};
 use super::wire::{Body, Change, ChangeKind, Command, CommandPart, Content, McpResult, TurnError, joined};
 use crate::Environment;
-use crate::archive::{Archive, Entry, Past, SessionFile, children, lines, state_folder};
+use crate::archive::{
+    Archive, Bookmark, Entry, Past, SessionFile, children, lines, lines_in, modified, parse_time, state_folder,
+};
 
 pub struct Rollouts;
 
@@ -104,6 +106,24 @@ impl Archive for Rollouts {
         latest.into_values().collect()
     }
 
+    /// A file that came after `earlier` has changed the time of its folder.
+    fn find(&self, environment: &Environment, id: &str, earlier: Option<&Bookmark>) -> Option<SessionFile> {
+        let home = state_folder(environment, "CODEX_HOME", ".codex")?;
+        let earlier = earlier.filter(|earlier| earlier.path.starts_with(&home) && earlier.path.is_file());
+        let is_changed = |day: &PathBuf| earlier.is_none_or(|earlier| modified(day) >= Some(earlier.modified));
+        let paths =
+            days(&home).filter(is_changed).flat_map(children).chain(earlier.map(|earlier| earlier.path.clone()));
+        let own = paths.filter(|path| path.to_string_lossy().contains(id)).filter_map(rollout);
+        own.filter(|(_, file)| file.id == id).max_by(|(left, _), (right, _)| left.cmp(right)).map(|(_, file)| file)
+    }
+
+    fn may_be_later(&self, line: &str, time: Timestamp) -> bool {
+        let Some(Line { timestamp, payload }) = event(line) else { return false };
+        let mut past = Past::default();
+        take(&mut past, timestamp, payload);
+        !past.entries.is_empty() && parse_time(timestamp).is_none_or(|at| at > time)
+    }
+
     fn folder(&self, file: &SessionFile) -> Option<PathBuf> {
         let Meta { cwd, source, originator, .. } = meta(&file.path)?;
         let is_machine_made = ["subagent", "internal"].iter().any(|kind| source.get(kind).is_some());
@@ -120,9 +140,8 @@ impl Archive for Rollouts {
             parts.push((file.path, base.end_byte_offset));
         }
         let mut past = Past::default();
-        let all = parts.iter().rev().flat_map(|(path, bytes)| lines(path, *bytes));
-        for line in all.filter(|line| line.contains("\"event_msg\"")) {
-            if let Ok(Line { timestamp, payload }) = serde_json::from_str(&line) {
+        for line in parts.iter().rev().flat_map(|(path, bytes)| lines_in(path, 0..*bytes)) {
+            if let Some(Line { timestamp, payload }) = event(&line) {
                 take(&mut past, timestamp, payload);
             }
         }
@@ -130,18 +149,29 @@ impl Archive for Rollouts {
     }
 }
 
-/// The files `sessions/YEAR/MONTH/DAY/rollout-TIME-SESSION[_PART].jsonl`, by the last id in their names.
+/// By the last id in their names.
 fn rollouts(home: &Path) -> BTreeMap<String, SessionFile> {
-    let named = |path: PathBuf| {
-        let ids = path.file_name()?.to_str()?.strip_suffix(".jsonl")?.get("rollout-2000-01-01T00-00-00-".len()..)?;
-        let (session, part) = ids.split_once('_').unwrap_or((ids, ids));
-        Some((part.to_owned(), SessionFile::new(session, &path)?))
-    };
-    children(home.join("sessions")).flat_map(children).flat_map(children).flat_map(children).filter_map(named).collect()
+    days(home).flat_map(children).filter_map(rollout).collect()
+}
+
+/// The folders `sessions/YEAR/MONTH/DAY`.
+fn days(home: &Path) -> impl Iterator<Item = PathBuf> {
+    children(home.join("sessions")).flat_map(children).flat_map(children)
+}
+
+/// A file `rollout-TIME-SESSION[_PART].jsonl`, with the last id in its name.
+fn rollout(path: PathBuf) -> Option<(String, SessionFile)> {
+    let ids = path.file_name()?.to_str()?.strip_suffix(".jsonl")?.get("rollout-2000-01-01T00-00-00-".len()..)?;
+    let (session, part) = ids.split_once('_').unwrap_or((ids, ids));
+    Some((part.to_owned(), SessionFile::new(session, &path)?))
+}
+
+fn event(line: &str) -> Option<Line<'_, Payload>> {
+    line.contains("\"event_msg\"").then(|| serde_json::from_str(line).ok())?
 }
 
 fn meta(path: &Path) -> Option<Meta> {
-    serde_json::from_str::<Line<Meta>>(&lines(path, u64::MAX).next()?).ok().map(|line| line.payload)
+    serde_json::from_str::<Line<Meta>>(&lines(path).next()?).ok().map(|line| line.payload)
 }
 
 fn take(past: &mut Past, time: &str, payload: Payload) {

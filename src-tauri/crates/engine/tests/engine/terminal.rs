@@ -56,6 +56,10 @@ fn import(rig: &Rig) -> Vec<u32> {
     rig.block(rig.project.import(&[])).unwrap().iter().map(|session| session.new_messages).collect()
 }
 
+fn catch_up(rig: &Rig) {
+    rig.block(rig.project.catch_up(&rig.project.find_thread(None).unwrap().id)).unwrap();
+}
+
 /// The project's name is one that Claude Code's folder names cannot tell from its twin's.
 fn awkward_world(cli: Cli) -> (Rig, PathBuf) {
     let world = World::offering(&[cli]);
@@ -192,6 +196,41 @@ fn a_codex_session_that_went_back_is_read_across_its_files() {
     write(&format!("{session}_{part}"), meta(json!("cli"), base) + &said("Two"));
     write(&helper, meta(json!({ "subagent": "review" }), json!(null)) + &said("For a sub-agent"));
     assert_eq!((import(&rig), prompts(&rig)), (vec![2], ["One", "Two"].map(String::from).into()));
+
+    // It goes back once more on another day, and leaves the file that was read as it is.
+    let again = format!("{session}_00000000-0000-7000-8000-000000000004");
+    let later = (meta(json!("cli"), json!(null)) + &said("Three")).replace("2026-05-01", "2026-05-03");
+    let name = format!(".codex/sessions/2026/05/03/rollout-2026-05-03T10-00-00-{again}.jsonl");
+    rig.world.write(rig.world.home().join(name), later);
+    catch_up(&rig);
+    assert_eq!(prompts(&rig), ["One", "Two", "Three"]);
+}
+
+#[test]
+fn catching_up_looks_only_at_what_a_file_has_gained_and_waits_for_a_whole_line() {
+    let rig = Rig::new(World::offering(&[]));
+    let file = rig.world.home().join(".claude/projects/p/00000000-0000-4000-8000-000000000001.jsonl");
+    let row = |number: u32, year: u32| {
+        let row = json!({
+            "type": "user", "uuid": number.to_string(), "parentUuid": (number - 1).to_string(),
+            "timestamp": format!("{year}-01-01T00:00:00Z"), "cwd": rig.world.project(),
+            "message": { "content": format!("Message {number}") },
+        });
+        format!("{row}\n")
+    };
+    let after = |text: &str| {
+        rig.world.write(&file, text);
+        catch_up(&rig);
+        prompts(&rig).len()
+    };
+    rig.world.write(&file, row(1, 2020));
+    import(&rig);
+    // Read again, this first line would count as new.
+    assert_eq!(after(&(row(1, 2021) + "{\"type\":\"cost-state\"}\n")), 1);
+
+    let whole = row(1, 2020) + "{\"type\":\"cost-state\"}\n" + &row(2, 2022);
+    assert_eq!((after(&whole[..whole.len() - 20]), after(&whole)), (1, 2));
+    assert_eq!(after(&row(3, 2023)), 3, "a file that has shrunk is read from its start");
 }
 
 #[test]
