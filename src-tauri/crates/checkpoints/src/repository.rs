@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Hash, RelPath};
+use crate::{Hash, RelPath, Stat};
 
 #[derive(Debug, Clone)]
 pub struct Repository {
@@ -88,6 +88,11 @@ impl Repository {
     }
 
     pub fn state(&self) -> GitState {
+        self.state_of_refs().with_index(Some(self.staged()))
+    }
+
+    /// Unlike the whole state, it takes no longer in a large project.
+    pub(crate) fn state_of_refs(&self) -> GitState {
         let mut refs = self.refs();
         let head = read_text(&self.git_dir.join("HEAD")).unwrap_or_default();
         let branch = head.strip_prefix("ref: ").map(str::to_owned);
@@ -95,7 +100,15 @@ impl Repository {
         let all_refs = Hash::of(format!("{refs:?}").as_bytes());
         branch.as_ref().map(|branch| refs.remove(branch));
         let other_refs = Hash::of(format!("{refs:?}").as_bytes());
-        // Times and sizes are left out: `git status` refreshes them and stages nothing.
+        GitState { branch, commit, all_refs, other_refs, index: None }
+    }
+
+    pub(crate) fn index_stat(&self) -> Option<Stat> {
+        Stat::of(&self.git_dir.join("index")).ok()
+    }
+
+    /// Times and sizes are left out: `git status` refreshes them and stages nothing.
+    pub(crate) fn staged(&self) -> Hash {
         let mut staged = Vec::new();
         if let Some(index) = self.index() {
             use gix_index::entry::Flags;
@@ -106,7 +119,7 @@ impl Repository {
                 staged.extend([entry.mode.bits(), flags.bits()].map(u32::to_le_bytes).as_flattened());
             }
         }
-        GitState { branch, commit, all_refs, other_refs, index: Hash::of(&staged) }
+        Hash::of(&staged)
     }
 }
 
@@ -118,10 +131,15 @@ pub struct GitState {
     all_refs: Hash,
     /// Without the checked-out branch.
     other_refs: Hash,
-    index: Hash,
+    /// One that is unknown counts as changed.
+    index: Option<Hash>,
 }
 
 impl GitState {
+    pub(crate) fn with_index(self, index: Option<Hash>) -> Self {
+        Self { index, ..self }
+    }
+
     /// A sentence for each difference.
     pub fn differences(&self, later: &Self) -> Vec<String> {
         let same_branch = self.branch == later.branch;

@@ -59,7 +59,7 @@ impl Store {
     pub fn snapshot(&self, folder: &Folder, options: ScanOptions) -> Result<(Snapshot, Totals)> {
         let settled = platform::nanoseconds(SystemTime::now()) - SETTLED_NANOSECONDS;
         let repository = folder.repository();
-        let index = repository.as_ref().and_then(|repository| Stat::of(&repository.git_dir.join("index")).ok());
+        let index = repository.as_ref().and_then(|repository| repository.index_stat());
         let index = index.filter(|stat| stat.changed < settled).map(|stat| Hash::of(&stat.stamp()));
         let tracked = match self.get::<Latest>(&folder.name)? {
             Some(latest) if index.is_some() && latest.index == index => latest.snapshot.tracked,

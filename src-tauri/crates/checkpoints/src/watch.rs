@@ -9,13 +9,15 @@ use std::time::{Duration, SystemTime};
 use tercet_protocol::{ChangeKind, ChangeSummary, ContentKind, FileChange, KeepState};
 
 use crate::folder::{Child, Place};
-use crate::{Folder, GitState, Kind, RelPath, Stat, platform};
+use crate::{Folder, GitState, Hash, Kind, RelPath, Stat, platform};
 
 /// For each of the two walks.
 const TIME_LIMIT: Duration = Duration::from_secs(3);
 const FILE_LIMIT: usize = 500_000;
 /// `start` waits until this many files have been seen, which is all of a small project.
 const HEAD_START: usize = 1000;
+/// With a larger index of git's, of about 2,000 files, `start` waits for nothing.
+const SMALL_INDEX_BYTES: u64 = 200_000;
 
 /// Notices what changes in a folder between two moments. It reads no file's contents and stores nothing.
 pub struct Watch {
@@ -23,7 +25,14 @@ pub struct Watch {
     started: i64,
     git: Option<GitState>,
     stop: Arc<AtomicBool>,
-    first_walk: Option<JoinHandle<HashMap<RelPath, Listing>>>,
+    first_walk: Option<JoinHandle<FirstWalk>>,
+}
+
+#[derive(Default)]
+struct FirstWalk {
+    /// Unknown if git replaced its index before that was read.
+    staged: Option<Hash>,
+    listings: HashMap<RelPath, Listing>,
 }
 
 struct Listing {
@@ -33,17 +42,20 @@ struct Listing {
 }
 
 impl Watch {
-    /// Returns once git's state and the first files are read. The rest are walked in the background, and their change
-    /// times tell of whatever happens before the walk reaches them. Nothing in `skip` is looked at.
+    /// Returns once git's refs and a small project's files are read. The rest is read in the background, and change times
+    /// tell of whatever happens before the walk gets there. Nothing in `skip` is looked at.
     pub fn start(root: &Path, skip: &Path) -> Self {
         let started = platform::nanoseconds(SystemTime::now());
         let folder = Folder::new(root, skip);
-        let git = folder.repository().map(|repository| repository.state());
+        let repository = folder.repository();
+        let git = repository.as_ref().map(|repository| repository.state_of_refs());
+        let index = repository.as_ref().and_then(|repository| repository.index_stat());
         let stop = Arc::new(AtomicBool::new(false));
         let (walked, stopped) = (folder.clone(), stop.clone());
         let (walking, ahead) = mpsc::channel::<()>();
         let first_walk = std::thread::spawn(move || {
-            let mut walking = Some(walking);
+            let mut walking = index.is_none_or(|index| index.size <= SMALL_INDEX_BYTES).then_some(walking);
+            let staged = repository.and_then(|git| Some(git.staged()).filter(|_| git.index_stat() == index));
             let (mut listings, mut files) = (HashMap::new(), 0);
             walked.survey(TIME_LIMIT, |path, children, _| {
                 files += children.len();
@@ -53,14 +65,15 @@ impl Watch {
                 let enough = files > FILE_LIMIT || stopped.load(Ordering::Relaxed);
                 if enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
-            listings
+            FirstWalk { staged, listings }
         });
         ahead.recv_timeout(TIME_LIMIT).ok();
         Self { folder, started, git, stop, first_walk: Some(first_walk) }
     }
 
     pub fn finish(mut self) -> ChangeSummary {
-        let mut before = self.first_walk.take().and_then(|walk| walk.join().ok()).unwrap_or_default();
+        let FirstWalk { staged, listings: mut before } =
+            self.first_walk.take().and_then(|walk| walk.join().ok()).unwrap_or_default();
         let mut report = Report { started: self.started, summary: ChangeSummary::default() };
         let complete = self.folder.survey(TIME_LIMIT, |path, children, place| {
             report.folder(path, &mut before, &children, place);
@@ -68,7 +81,10 @@ impl Watch {
         });
         let mut summary = report.summary;
         summary.files.sort_by(|left, right| left.path.cmp(&right.path));
-        match (&self.git, self.folder.repository().map(|repository| repository.state())) {
+        match (
+            self.git.take().map(|git| git.with_index(staged)),
+            self.folder.repository().map(|repository| repository.state()),
+        ) {
             (Some(before), Some(after)) => summary.unrestorable.extend(before.differences(&after)),
             (Some(_), None) => summary.unrestorable.push("The git repository was removed.".into()),
             (None, Some(_)) => summary.unrestorable.push("A git repository was created.".into()),

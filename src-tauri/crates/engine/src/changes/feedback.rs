@@ -48,7 +48,9 @@ impl Worktree {
     /// It names ignored files, but never quotes them.
     pub fn pending_feedback(&self, thread_id: &str) -> Result<Option<Feedback>> {
         self.if_stored(|store| {
-            let mut operations = store.all::<Operation>()?;
+            // Those on uncommitted changes belong to no thread.
+            let mut operations: Vec<Operation> = [store.owned_by(thread_id)?, store.owned_by("")?].concat();
+            operations.sort_by_key(|operation| operation.order);
             operations.retain(|operation| operation.untold.as_deref() == Some(thread_id));
             let comments = store.owned_by::<Comment>(thread_id)?;
             let [reverted, restored] = notes(&operations);

@@ -45,3 +45,12 @@ fn head_refs_and_the_index_are_covered_but_not_their_upkeep() {
         assert!(matches!(&summary.unrestorable[..], [only] if only.contains(expected)), "{script}: {summary:?}");
     }
 }
+
+#[test]
+fn a_large_project_is_covered_though_the_turn_does_not_wait_for_the_first_look() {
+    let rig = Rig::committed("mkdir deep; echo a > deep/a; seq -f deep/%0100g 1500 | xargs touch");
+    assert_eq!(watched(&rig, "true"), ChangeSummary::default());
+    let summary = watched(&rig, "sleep 0.02; echo b > deep/a; git add deep/a");
+    assert!(matches!(&summary.files[..], [only] if only.path == "deep/a"), "{summary:?}");
+    assert!(matches!(&summary.unrestorable[..], [only] if only.contains("index")), "{summary:?}");
+}
