@@ -21,6 +21,7 @@ struct Idle {
     setup: Setup,
     session: AbortOnDropHandle<Result<Session, Failure>>,
     since: Instant,
+    _expiry: AbortOnDropHandle<()>,
 }
 
 impl Idle {
@@ -33,10 +34,16 @@ impl Idle {
     }
 }
 
-#[derive(Default)]
 pub(crate) struct Pool {
     /// The oldest first.
     idle: Mutex<Vec<Idle>>,
+    max_idle_time: Duration,
+}
+
+impl Default for Pool {
+    fn default() -> Self {
+        Self { idle: Mutex::default(), max_idle_time: MAX_IDLE_TIME }
+    }
 }
 
 impl Pool {
@@ -90,22 +97,69 @@ impl Pool {
     }
 
     fn add(self: &Arc<Self>, setup: Setup, session: impl Future<Output = Result<Session, Failure>> + Send + 'static) {
-        let since = Instant::now();
+        let (pool, since, max_idle_time) = (Arc::downgrade(self), Instant::now(), self.max_idle_time);
+        let expire = async move {
+            tokio::time::sleep_until(since + max_idle_time).await;
+            for expired in pool.upgrade().into_iter().flat_map(|pool| pool.extract(|idle| idle.since <= since)) {
+                tokio::spawn(expired.close());
+            }
+        };
         let mut idle = self.idle.lock();
-        idle.push(Idle { setup, session: AbortOnDropHandle::new(tokio::spawn(session)), since });
+        let session = AbortOnDropHandle::new(tokio::spawn(session));
+        idle.push(Idle { setup, session, since, _expiry: AbortOnDropHandle::new(tokio::spawn(expire)) });
         if idle.len() > MAX_IDLE {
             tokio::spawn(idle.remove(0).close());
         }
-        let pool = Arc::downgrade(self);
-        tokio::spawn(async move {
-            tokio::time::sleep(MAX_IDLE_TIME).await;
-            let expired = pool.upgrade().map(|pool| pool.extract(|idle| idle.since <= since));
-            join_all(expired.into_iter().flatten().map(Idle::close)).await;
-        });
     }
 }
 
 async fn start(setup: Setup, rivals: Vec<Idle>) -> Result<Session, Failure> {
     join_all(rivals.into_iter().map(Idle::close)).await;
     Session::start(&setup.agent, setup.config).await
+}
+
+#[cfg(test)]
+mod tests {
+    use tercet_agents::{Access, SessionConfig, catalog};
+    use tokio::sync::oneshot::{self, Receiver, error::TryRecvError};
+
+    use super::*;
+
+    /// Adds an agent that never finishes starting. The receiver hears when it is let go.
+    fn add(pool: &Arc<Pool>, seat: usize) -> Receiver<()> {
+        let config = SessionConfig {
+            program: "agent".into(),
+            environment: Default::default(),
+            folder: "project".into(),
+            access: Access::ReadOnly,
+            trusted: false,
+            options: Default::default(),
+            resume: None,
+            system_sandbox: true,
+        };
+        let (agent, seat, (held, let_go)) = (catalog(&[]).remove(0), seat.to_string(), oneshot::channel());
+        pool.add(Setup { agent, config, seat, thread: None, seen_seq: 0, config_hash: String::new() }, async move {
+            let _held = held;
+            std::future::pending().await
+        });
+        let_go
+    }
+
+    async fn ends(agent: Receiver<()>) -> bool {
+        tokio::time::timeout(Duration::from_secs(60), agent).await.is_ok()
+    }
+
+    #[tokio::test]
+    async fn a_fifth_idle_agent_ends_the_oldest() {
+        let pool = Arc::default();
+        let mut agents: Vec<_> = (0..5).map(|seat| add(&pool, seat)).collect();
+        assert!(ends(agents.remove(0)).await);
+        assert!(agents.iter_mut().all(|agent| agent.try_recv() == Err(TryRecvError::Empty)));
+    }
+
+    #[tokio::test]
+    async fn an_agent_ends_when_its_idle_time_is_up() {
+        let pool = Arc::new(Pool { max_idle_time: Duration::from_millis(10), ..Pool::default() });
+        assert!(ends(add(&pool, 0)).await);
+    }
 }

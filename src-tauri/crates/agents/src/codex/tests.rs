@@ -15,8 +15,8 @@ fn notice(method: &str, mut params: Value) -> Value {
     json!({ "method": method, "params": params })
 }
 
-/// A driver that has greeted, and has asked for its thread with request `id`.
-fn prompted(access: Access) -> (Box<dyn Driver>, Outbox, u64) {
+/// A driver whose every request so far was answered as by a Codex with this configuration, and those requests' methods.
+fn warmed(access: Access, user_config: &Value) -> (Box<dyn Driver>, Outbox, Vec<Value>) {
     let folder = tempfile::tempdir().unwrap();
     let config = SessionConfig {
         program: "codex".into(),
@@ -29,15 +29,30 @@ fn prompted(access: Access) -> (Box<dyn Driver>, Outbox, u64) {
         system_sandbox: false,
     };
     let mut driver = super::launch::launch(&config, Purpose::Turns, folder.path()).unwrap().driver;
-    let mut out = Outbox::default();
+    let (mut out, mut methods) = (Outbox::default(), Vec::new());
     driver.open(&mut out);
     while let Some(line) = out.lines.pop_front() {
         let account = json!({ "type": "chatgpt", "planType": "plus" });
-        let result = json!({ "config": {}, "data": [], "account": account, "requiresOpenaiAuth": true });
+        let result = json!({ "config": user_config, "data": [], "account": account, "requiresOpenaiAuth": true });
         if line["id"].is_u64() {
             driver.receive(&json!({ "id": line["id"], "result": result }).to_string(), &mut out);
         }
+        methods.push(line["method"].clone());
     }
+    (driver, out, methods)
+}
+
+#[test]
+fn warming_opens_no_thread_where_that_would_reach_the_model() {
+    let custom = |provider| json!({ "model_provider": "own", "model_providers": { "own": provider } });
+    let configs = [json!({}), custom(json!({ "supports_websockets": true })), custom(json!({}))];
+    let opens = configs.map(|config| warmed(Access::ReadOnly, &config).2.contains(&"thread/start".into()));
+    assert_eq!(opens, [false, false, true]);
+}
+
+/// A driver that has greeted, and has asked for its thread with request `id`.
+fn prompted(access: Access) -> (Box<dyn Driver>, Outbox, u64) {
+    let (mut driver, mut out, _) = warmed(access, &json!({}));
     driver.prompt(&"Hello".into(), &mut out);
     let id = out.lines[0]["id"].as_u64().unwrap();
     (driver, out, id)

@@ -9,3 +9,4 @@ mod review;
 mod rig;
 mod terminal;
 mod threads;
+mod warm;

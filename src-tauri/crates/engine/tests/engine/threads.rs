@@ -1,5 +1,5 @@
 use tercet_protocol::*;
-use tercet_testkit::{Cli, Gate, Step, When, World, wait_until};
+use tercet_testkit::{Cli, Gate, Step, When, World};
 
 use crate::rig::{Rig, options};
 
@@ -32,26 +32,6 @@ fn several_agents_answer_side_by_side_and_fail_or_stop_alone() {
     assert!(result.text.contains("## claude:opus\n\nclaude-opus"), "{}", result.text);
     assert!(result.text.contains("## claude:haiku\n\nclaude-haiku"), "{}", result.text);
     assert_eq!(result.error.unwrap().code, FailureCode::KeyRefused);
-}
-
-#[test]
-fn a_warm_agent_makes_no_request_and_never_serves_other_options() {
-    let rig = Rig::new(World::new().with_dirty_project());
-    let agents = || rig.world.processes_with("stream-json").into_iter().map(|process| process.id).collect::<Vec<_>>();
-    rig.block(rig.project.warm(options(Mode::Ask, "claude", ""))).unwrap();
-    wait_until("the agent to start", || !agents().is_empty());
-    assert!(rig.world.requests().is_empty());
-
-    rig.finish(&rig.start(options(Mode::Ask, "claude", "One")));
-    let first = agents();
-    rig.finish(&rig.resume(options(Mode::Ask, "", "Two")));
-    assert!(!first.is_empty() && agents() == first);
-
-    let edit = rig.world.script("edit", [Step::edit("src/greeting.txt", "hello", "bye")]);
-    assert!(rig.finish(&rig.resume(options(Mode::Fix, "", &edit))).success);
-    assert_eq!(rig.world.read("src/greeting.txt"), "bye\n");
-    assert!(agents().iter().all(|pid| !first.contains(pid)));
-    assert!(rig.world.last_request().mentions("Two"));
 }
 
 #[test]
