@@ -67,7 +67,8 @@ impl Supervised {
         let mut members = self.tree.members();
         members.iter().for_each(|member| member.signal(Force::Polite));
         while !members.is_empty() && began.elapsed() < KILL_GRACE {
-            sleep(POLL).await;
+            // Most are about to exit, so the first looks come soon.
+            sleep(began.elapsed().min(POLL)).await;
             members = self.tree.members();
             if began.elapsed() >= TERM_GRACE {
                 members.iter().for_each(|member| member.signal(Force::Kill));

@@ -99,8 +99,24 @@ fn spell_out(text: &str, spelling: impl Fn(char) -> String) -> String {
 }
 
 pub fn print_json(value: &impl Serialize) {
-    let json = serde_json::to_string(value).unwrap_or_else(|error| serde_json::json!(error.to_string()).to_string());
-    write_stdout((spell_out(&json, |character| format!("\\u{:04x}", u32::from(character))) + "\n").as_bytes());
+    print_json_lines([value]);
+}
+
+/// A line for each value, in one write.
+pub fn print_json_lines(values: impl IntoIterator<Item = impl Serialize>) {
+    let mut lines = String::new();
+    for value in values {
+        let json =
+            serde_json::to_string(&value).unwrap_or_else(|error| serde_json::json!(error.to_string()).to_string());
+        // JSON has escaped the rest of ASCII's control characters.
+        if json.is_ascii() && !json.contains('\x7f') {
+            lines += &json;
+        } else {
+            lines += &spell_out(&json, |character| format!("\\u{:04x}", u32::from(character)));
+        }
+        lines.push('\n');
+    }
+    write_stdout(lines.as_bytes());
 }
 
 /// Byte for byte into a file or a pipe, and made harmless on a terminal.

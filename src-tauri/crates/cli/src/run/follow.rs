@@ -11,6 +11,9 @@ use crate::keyboard::Keyboard;
 use crate::terminal::{self, AMBER, PLAIN, line};
 use crate::{Context, Exit, words};
 
+/// How many waiting updates are taken, and printed, at once.
+const BATCH: usize = 256;
+
 struct Follower<'a> {
     context: &'a mut Context,
     progress: &'a mut Progress,
@@ -28,7 +31,7 @@ pub async fn follow(
 ) -> Result<RunResult, Failure> {
     let mut follower =
         Follower { context, progress, keyboard: Keyboard::default(), card: None, queue: VecDeque::new() };
-    let mut stopping = false;
+    let (mut stopping, mut updates) = (false, Vec::new());
     loop {
         tokio::select! {
             Some(()) = stop_requests.recv() => {
@@ -38,12 +41,14 @@ pub async fn follow(
                 }
             }
             typed = follower.keyboard.answer(), if follower.card.is_some() => follower.take_answer(typed.as_deref()),
-            update = follower.context.updates.recv() => match update {
-                Some(Update::Event { event }) if event.run_id == run.run_id => follower.queue.push_back(event),
-                Some(_) => {}
-                None => return Err(Failure::new(FailureCode::Crashed, "The run was lost.", "Send the message again.")),
+            count = follower.context.updates.recv_many(&mut updates, BATCH) => if count == 0 {
+                return Err(Failure::new(FailureCode::Crashed, "The run was lost.", "Send the message again."));
             },
         }
+        follower.queue.extend(updates.drain(..).filter_map(|update| match update {
+            Update::Event { event } if event.run_id == run.run_id => Some(event),
+            _ => None,
+        }));
         if let Some(result) = follower.catch_up() {
             return Ok(result);
         }
@@ -60,6 +65,10 @@ impl Follower<'_> {
                 self.queue.iter().find(|queued| closes(&queued.event, &card.request_id))?;
                 line(PLAIN, "(withdrawn)").tell();
                 self.card = None;
+            }
+            if self.context.json {
+                let deltas = self.queue.iter().take_while(|queued| is_delta(&queued.event)).count();
+                terminal::print_json_lines(self.queue.drain(..deltas));
             }
             let event = self.queue.pop_front()?;
             if self.context.json {
@@ -114,6 +123,10 @@ impl Follower<'_> {
             None => self.ask(card),
         }
     }
+}
+
+fn is_delta(event: &Event) -> bool {
+    matches!(event, Event::TextDelta { .. } | Event::ThinkingDelta { .. })
 }
 
 fn closes(event: &Event, id: &str) -> bool {
