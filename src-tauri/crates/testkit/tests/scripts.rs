@@ -1,5 +1,6 @@
 //! The kit against the real CLIs, with nothing of Tercet in between. If a step did nothing here, a test that expects
 //! Tercet to block that step would pass for the wrong reason.
+#![cfg(target_os = "linux")]
 
 use std::process::Command;
 

@@ -1,9 +1,12 @@
 //! `cargo xtask`: the commands that work on a fresh clone. It must build before any system library is there.
 
+mod bundle;
+mod deb;
 mod npm;
 mod shell;
 mod system;
 
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Result, bail, ensure};
@@ -18,11 +21,27 @@ Each command first installs what it needs.
   run [DIR]                           Build the app and open it
   test [ARGUMENT...]                  Run every test, or pass the arguments on to `cargo test`
   lint                                Check formatting, lints and types
-  package [--debug]                   Build target/release/tercet, tercet-desktop and, on Linux, a .deb
+  package [--debug]                   Build target/release/tercet, tercet-desktop and this system's package
   bench [--json] [--quick] [FILTER]   Measure release builds beside their baselines
                                       (--quick only checks the rows, on debug builds and tiny inputs)";
 
-const PRODUCT: [&str; 4] = ["--package", "tercet-desktop", "--package", "tercet"];
+const PROGRAMS: [&str; 2] = ["tercet", "tercet-desktop"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Profile {
+    Debug,
+    Release,
+}
+
+impl Profile {
+    fn name(self) -> &'static str {
+        if self == Self::Debug { "debug" } else { "release" }
+    }
+
+    fn folder(self) -> PathBuf {
+        root().join("target").join(self.name())
+    }
+}
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -31,8 +50,8 @@ fn main() -> ExitCode {
         ["run", rest @ ..] => run(rest),
         ["test", rest @ ..] => test(rest),
         ["lint"] => lint(),
-        ["package"] => package(false),
-        ["package", "--debug"] => package(true),
+        ["package"] => package(Profile::Release),
+        ["package", "--debug"] => package(Profile::Debug),
         ["bench", rest @ ..] => bench(rest),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
@@ -55,8 +74,7 @@ fn prepare_build() -> Result<()> {
     npm::build_ui()
 }
 
-fn prepare_tests() -> Result<()> {
-    ensure!(cfg!(target_os = "linux"), "tests and benchmarks need Linux, whose namespaces isolate the agent CLIs");
+fn prepare_isolation() -> Result<()> {
     system::install(&[system::TO_BUILD, system::TO_TEST].concat())?;
     if !isolated("true").status()?.success() {
         bail!(
@@ -70,17 +88,23 @@ fn prepare_tests() -> Result<()> {
 
 fn run(arguments: &[&str]) -> Result<()> {
     prepare_build()?;
-    cargo("build").arg("--release").args(PRODUCT).run()?;
-    Command::new(root().join("target/release/tercet-desktop")).args(arguments).run()
+    build(Profile::Release, &[])?;
+    Command::new(Profile::Release.folder().join("tercet-desktop")).args(arguments).run()
 }
 
 fn test(arguments: &[&str]) -> Result<()> {
-    prepare_tests()?;
+    let mut tests = cargo("test");
+    if cfg!(target_os = "linux") {
+        prepare_isolation()?;
+        tests.arg("--config").arg(format!("target.'cfg(unix)'.runner = [{:?}]", shell::isolator()));
+    } else {
+        eprintln!("The tests that start an agent CLI or the window are left out: only Linux can isolate them.");
+        prepare_build()?;
+    }
     if arguments.is_empty() {
         npm::ui_script("test")?.run()?;
     }
-    let runner = format!("target.'cfg(unix)'.runner = [{:?}]", shell::isolator());
-    cargo("test").args(["--no-fail-fast", "--config", &runner]).args(arguments).run()
+    tests.arg("--no-fail-fast").args(arguments).run()
 }
 
 fn lint() -> Result<()> {
@@ -100,38 +124,50 @@ fn lint() -> Result<()> {
     Ok(())
 }
 
-fn package(debug: bool) -> Result<()> {
+fn package(profile: Profile) -> Result<()> {
     prepare_build()?;
-    let profile = build(debug, &PRODUCT)?;
-    if cfg!(target_os = "linux") {
-        let files = format!(
-            r#"{{"bundle":{{"linux":{{"deb":{{"files":{{"/usr/bin/tercet":"target/{profile}/tercet"}}}}}}}}}}"#
-        );
-        let mut bundle = npm::ui_tool("tauri")?;
-        bundle.args(["bundle", "--bundles", "deb", "--config", &files]).args(debug.then_some("--debug")).run()?;
-    }
-    eprintln!("tercet and tercet-desktop are in {}", root().join("target").join(profile).display());
+    build(profile, &[])?;
+    pack(profile)?;
+    eprintln!("tercet and tercet-desktop are in {}, and packages in its bundle folder", profile.folder().display());
     Ok(())
 }
 
-fn bench(arguments: &[&str]) -> Result<()> {
-    prepare_tests()?;
-    let targets = [&PRODUCT[..], &["--package", "tercet-bench", "--bins", "--example", "bare-window"]].concat();
-    let quick = arguments.contains(&"--quick");
-    let programs = root().join("target").join(build(quick, &targets)?);
-    // As a program of its own: as a dependency, it would switch on features in the crates that it is measured against.
-    let mut baseline = cargo("install");
-    baseline.args(["cli-agents@0.3.0", "--features", "cli", "--locked", "--quiet", "--root"]).arg(&programs);
-    baseline.args(quick.then_some("--debug")).run()?;
-    isolated(programs.join("tercet-bench")).args(arguments).run()
+fn pack(profile: Profile) -> Result<()> {
+    match std::env::consts::OS {
+        "macos" => bundle::build(profile, "app,dmg"),
+        "windows" => bundle::build(profile, "nsis"),
+        _ if Path::new("/etc/debian_version").exists() => {
+            system::install(system::TO_PACK).and_then(|()| deb::build(profile))
+        }
+        _ => {
+            eprintln!("No .deb is made: only a system of Debian's family can tell which packages it needs.");
+            Ok(())
+        }
+    }
 }
 
-/// Builds `targets` and returns the name of their folder in `target`.
-fn build(debug: bool, targets: &[&str]) -> Result<&'static str> {
-    if debug {
-        // Everything, as for the tests: a smaller selection has other features, and would compile Tauri again.
-        cargo("build").args(["--bins", "--examples"]).run().map(|()| "debug")
-    } else {
-        cargo("build").arg("--release").args(targets).run().map(|()| "release")
+fn bench(arguments: &[&str]) -> Result<()> {
+    ensure!(cfg!(target_os = "linux"), "the benchmarks need Linux, whose namespaces isolate the agent CLIs");
+    system::install(system::TO_BENCH)?;
+    prepare_isolation()?;
+    let quick = arguments.contains(&"--quick");
+    let profile = if quick { Profile::Debug } else { Profile::Release };
+    build(profile, &["--bin", "tercet-bench", "--example", "bare-window"])?;
+    if arguments.iter().filter(|word| !word.starts_with('-')).all(|filter| "package".contains(filter)) {
+        pack(profile)?;
     }
+    // As a program of its own: as a dependency, it would switch on features in the crates that it is measured against.
+    let mut baseline = cargo("install");
+    baseline.args(["cli-agents@0.3.0", "--features", "cli", "--locked", "--quiet", "--root"]).arg(profile.folder());
+    baseline.args(quick.then_some("--debug")).run()?;
+    isolated(profile.folder().join("tercet-bench")).args(arguments).run()
+}
+
+/// Builds both programs, and `more` targets. Features come from the whole workspace, whatever is built: a selection of
+/// packages would have others, and compile Tauri once more.
+fn build(profile: Profile, more: &[&str]) -> Result<()> {
+    let mut build = cargo("build");
+    build.args(PROGRAMS.iter().flat_map(|name| ["--bin", name])).args(more);
+    // An example brings in the features of the tests, whose debug build is then reused.
+    build.arg(if profile == Profile::Debug { "--examples" } else { "--release" }).run()
 }

@@ -73,9 +73,8 @@ fn npm(folder: &Path) -> Result<Command> {
 }
 
 fn check_node() -> Result<()> {
-    let output = command("node").arg("--version").output().context("cannot start node")?;
-    let version = String::from_utf8_lossy(&output.stdout);
-    let version = version.trim().trim_start_matches('v');
+    let version = command("node").arg("--version").read()?;
+    let version = version.trim_start_matches('v');
     let [major, minor] = OLDEST_NODE;
     ensure!(
         version.split('.').map_while(|part| part.parse::<u32>().ok()).ge(OLDEST_NODE),

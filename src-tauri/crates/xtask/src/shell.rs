@@ -1,6 +1,7 @@
 use std::ffi::OsStr;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 
 use anyhow::{Context, Result, ensure};
 
@@ -38,18 +39,35 @@ pub trait Run {
 
     /// The same, for a step on the way: standard output is kept for the task's own result.
     fn run_aside(&mut self) -> Result<()>;
+
+    /// The same, and gives what it printed, trimmed.
+    fn read(&mut self) -> Result<String>;
 }
 
 impl Run for Command {
     fn run(&mut self) -> Result<()> {
-        let program = Path::new(self.get_program()).file_name().unwrap_or_default();
-        let line = [program].into_iter().chain(self.get_args()).collect::<Vec<_>>().join(OsStr::new(" "));
-        let status = self.status().with_context(|| format!("cannot start `{}`", line.display()))?;
-        ensure!(status.success(), "`{}` failed ({status})", line.display());
-        Ok(())
+        let status = self.status();
+        check(self, status)
     }
 
     fn run_aside(&mut self) -> Result<()> {
-        self.stdout(std::io::stderr()).run()
+        self.stdout(io::stderr()).run()
     }
+
+    fn read(&mut self) -> Result<String> {
+        let mut text = String::new();
+        let status = self.stderr(io::stderr()).output().map(|output| {
+            text = String::from_utf8_lossy(&output.stdout).trim().into();
+            output.status
+        });
+        check(self, status).map(|()| text)
+    }
+}
+
+fn check(command: &Command, status: io::Result<ExitStatus>) -> Result<()> {
+    let program = Path::new(command.get_program()).file_name().unwrap_or_default();
+    let line = [program].into_iter().chain(command.get_args()).collect::<Vec<_>>().join(OsStr::new(" "));
+    let status = status.with_context(|| format!("cannot start `{}`", line.display()))?;
+    ensure!(status.success(), "`{}` failed ({status})", line.display());
+    Ok(())
 }

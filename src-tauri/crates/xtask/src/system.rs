@@ -35,6 +35,10 @@ pub const TO_BUILD: &[Need] = &[
     program("bwrap", "bubblewrap", "bubblewrap"),
 ];
 
+pub const TO_PACK: &[Need] = &[program("dpkg-shlibdeps", "dpkg-dev", "dpkg")];
+
+pub const TO_BENCH: &[Need] = &[program("chromium", "chromium", "chromium")];
+
 pub const TO_TEST: &[Need] = &[
     program("ip", "iproute2", "iproute2"),
     program("unshare", "util-linux", "util-linux"),
@@ -42,6 +46,8 @@ pub const TO_TEST: &[Need] = &[
     program("dbus-daemon", "dbus", "dbus"),
     program("WebKitWebDriver", "webkit2gtk-driver", "webkitgtk-6.0"),
     program("time", "time", "time"),
+    program("zsh", "zsh", "zsh"),
+    program("fish", "fish", "fish"),
 ];
 
 impl Need {
@@ -103,8 +109,8 @@ pub fn install(needs: &[Need]) -> Result<()> {
 }
 
 fn as_root() -> Result<&'static str> {
-    Ok(match Command::new("id").arg("-u").output()?.stdout.trim_ascii() {
-        b"0" => "",
+    Ok(match Command::new("id").arg("-u").read()?.as_str() {
+        "0" => "",
         _ if std::io::stdin().is_terminal() => "sudo ",
         _ => "sudo --non-interactive ",
     })

@@ -1,4 +1,5 @@
 //! Checkpoints, undo and commit on real folders and real git. A shell script stands in for the agent.
+#![cfg(target_os = "linux")]
 
 mod attempts;
 mod commit;
