@@ -35,7 +35,8 @@ impl Exit {
 
 pub(super) fn spawn(invocation: &Invocation, stdin: Stdio) -> io::Result<Supervised> {
     let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
-    let mut command = Command::new(invocation.resolved_program()?);
+    let program = invocation.resolved_program()?;
+    let mut command = Command::new(&program);
     for arg in &invocation.args {
         if invocation.verbatim {
             command.raw_arg(arg)
@@ -44,6 +45,10 @@ pub(super) fn spawn(invocation: &Invocation, stdin: Stdio) -> io::Result<Supervi
         };
     }
     command.env_clear().envs(invocation.environment.iter()).current_dir(&invocation.folder);
+    if program.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("cmd") || kind.eq_ignore_ascii_case("bat")) {
+        // npm's shims call a bare `node`, which `cmd` would look for in the project first.
+        command.env("NoDefaultCurrentDirectoryInExePath", "1");
+    }
     command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.creation_flags(CREATE_NO_WINDOW).kill_on_drop(true).spawn()?;
     if let Some(handle) = child.raw_handle() {
