@@ -14,21 +14,29 @@ use crate::{Archive, Environment, SessionConfig};
 /// The facts about an agent that hold on every machine.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Profile {
+    /// Such as "claude".
     pub id: AgentId,
+    /// Such as "Claude Code".
     pub name: String,
+    /// Such as "Claude".
     pub short_name: String,
+    /// The user added it.
     pub custom: bool,
     /// Program names, the likeliest first.
     pub commands: Vec<String>,
     /// A name that other programs use too, and what this agent's `--help` says to tell it from them.
     pub ambiguous_command: Option<(String, String)>,
+    /// A command to run, or an address to visit.
     pub install_hint: String,
+    /// The command that signs in.
     pub sign_in_hint: String,
+    /// The oldest version that Tercet can hold.
     pub min_version: Option<String>,
     /// Variables that hold an API key, which would override a sign-in.
     pub key_variables: Vec<String>,
     /// Files and folders in a project that configure the agent, and so need trust.
     pub project_config: Vec<String>,
+    /// Which it has, of the options that only some agents have.
     pub options: Vec<OptionName>,
     /// Its own read-only recipe has been shown to hold.
     pub holds_itself: bool,
@@ -42,6 +50,14 @@ pub struct Profile {
     pub mcp_call_limit: Option<Duration>,
     /// What goes before a session's id to continue it in a terminal. Empty if that cannot be done.
     pub resume_arguments: &'static [&'static str],
+}
+
+impl Profile {
+    /// The refusal of a program whose version is below [`min_version`](Self::min_version).
+    pub fn too_old(&self, version: &str, needed: &str) -> Failure {
+        let message = format!("{} {version} is too old: Tercet needs {needed}.", self.name);
+        Failure::new(FailureCode::TooOld, message, format!("Update it: {}", self.install_hint))
+    }
 }
 
 /// Why a process is started.
@@ -85,6 +101,7 @@ pub(crate) trait Adapter: Send + Sync {
 pub struct Agent(pub(crate) Arc<dyn Adapter>);
 
 impl Agent {
+    /// Its id, its name and what it can do.
     pub fn profile(&self) -> &Profile {
         self.0.profile()
     }

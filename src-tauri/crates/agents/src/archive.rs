@@ -11,6 +11,7 @@ use std::time::UNIX_EPOCH;
 use tercet_protocol::{Event, Timestamp};
 
 pub use self::bookmark::Bookmark;
+use crate::session::limit_depth;
 use crate::{Environment, MAX_LINE_BYTES};
 
 /// Reads one agent's session files. A damaged line is passed over.
@@ -27,13 +28,16 @@ pub trait Archive: Sync {
     /// Where the session began, unless it is a sub-agent's.
     fn folder(&self, file: &SessionFile) -> Option<PathBuf>;
 
+    /// The whole session.
     fn read(&self, file: &SessionFile) -> Past;
 }
 
+/// One stored session.
 #[derive(Debug, Clone)]
 pub struct SessionFile {
     /// Always a UUID, so that it cannot pass for a flag.
     pub id: String,
+    /// Its latest file.
     pub path: PathBuf,
 }
 
@@ -42,6 +46,7 @@ impl SessionFile {
         (uuid::Uuid::try_parse(id).is_ok() && path.is_file()).then(|| Self { id: id.into(), path: path.into() })
     }
 
+    /// When the file last changed.
     pub fn modified(&self) -> Option<Timestamp> {
         modified(&self.path)
     }
@@ -50,18 +55,25 @@ impl SessionFile {
 /// A session as its user saw it: without abandoned branches, and without what the agent told its model unasked.
 #[derive(Debug, Default)]
 pub struct Past {
+    /// The name that the user gave it.
     pub title: Option<String>,
+    /// The oldest first.
     pub entries: Vec<(Timestamp, Entry)>,
 }
 
+/// One step of a stored session.
 #[derive(Debug, Clone, PartialEq)]
 #[expect(clippy::large_enum_variant, reason = "nearly every entry is an event")]
 pub enum Entry {
+    /// What the user typed.
     Prompt(String),
     /// The model that answers from here on.
     Model(String),
+    /// What the agent said or did.
     Event(Event),
+    /// The user interrupted the turn.
     Stopped,
+    /// The turn ended with this error.
     Failed(String),
 }
 
@@ -69,12 +81,15 @@ impl Past {
     /// An entry with no readable time gets that of the one before.
     pub(crate) fn add(&mut self, time: &str, entry: Entry) {
         let at = parse_time(time).or(self.entries.last().map(|(at, _)| *at)).unwrap_or_default();
-        let entry = match (self.entries.last(), entry) {
+        let mut entry = match (self.entries.last(), entry) {
             (Some((_, Entry::Event(Event::TextDelta { .. }))), Entry::Event(Event::TextDelta { text })) => {
                 Entry::Event(Event::TextDelta { text: format!("\n\n{text}") })
             }
             (_, entry) => entry,
         };
+        if let Entry::Event(Event::ToolStart { args, .. }) = &mut entry {
+            limit_depth(args);
+        }
         self.entries.push((at, entry));
     }
 }
@@ -110,3 +125,6 @@ pub(crate) fn children(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf
 pub(crate) fn state_folder(environment: &Environment, variable: &str, usual: &str) -> Option<PathBuf> {
     environment.get(variable).map(PathBuf::from).or_else(|| Some(environment.home()?.join(usual)))
 }
+
+#[cfg(test)]
+mod tests;

@@ -9,9 +9,9 @@ mod failures;
 mod flags;
 mod greeting;
 mod launch;
-#[cfg(test)]
-mod robustness;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod tools;
 mod turn;
 mod usage;

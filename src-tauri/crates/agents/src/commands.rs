@@ -53,7 +53,7 @@ pub fn command_in<'a>(commands: &'a [AgentCommand], text: &str) -> Option<&'a Ag
     commands.iter().filter(is_named).max_by_key(|command| (command.name.len(), command.allowed as u8))
 }
 
-/// `agent` is its name for the user.
+/// Refuses a command that may not run with these rights. `agent` is its name for the user.
 pub fn check_command(agent: &str, command: &AgentCommand, may_write: bool) -> Result<(), Failure> {
     let name = &command.name;
     match command.allowed {

@@ -4,8 +4,10 @@ use tercet_protocol::{AgentOptions, ApprovalLevel};
 
 use crate::Environment;
 
+/// What an agent may do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Access {
+    /// It changes nothing but its own state files.
     ReadOnly,
     /// Every edit and command still comes to the caller as [`Update::Permission`](crate::Update::Permission).
     /// The level only tells an agent with a sandbox of its own how wide to open it.
@@ -15,10 +17,13 @@ pub enum Access {
 /// All that an agent's process is bound to. A turn that needs other values needs another process.
 #[derive(Clone, PartialEq)]
 pub struct SessionConfig {
+    /// The agent's program, as [`Discovery`](crate::Discovery) finds it.
     pub program: PathBuf,
+    /// All the variables that it gets, but for those in the options.
     pub environment: Environment,
     /// The project, as a canonical path.
     pub folder: PathBuf,
+    /// Whether it may write.
     pub access: Access,
     /// Whether the folder's own hooks, MCP servers, plugins and settings may load.
     pub trusted: bool,

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+/// The server's name.
 pub const SERVER: &str = "tercet";
+/// The name of its one tool.
 pub const TOOL: &str = "delegate";
 /// A variable that is set for managers and workers, and must reach the MCP servers that they start.
 pub const MARKER: &str = "TERCET_DELEGATION";

@@ -3,6 +3,7 @@
 mod cache;
 mod explain;
 mod folders;
+mod installed;
 mod version;
 
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ use crate::session::{names_key, read_only_hold, scratch_folder};
 use crate::{Access, Agent, Environment, Greeting, Invocation, Profile, Session, SessionConfig, Supervised};
 use cache::{Cache, stamp};
 use folders::Folders;
+pub use installed::{Installed, discover};
 
 /// How long `--version` or `--help` may take.
 const ANSWER_LIMIT: Duration = Duration::from_secs(60);
@@ -22,10 +24,14 @@ const ANSWER_LIMIT: Duration = Duration::from_secs(60);
 /// An agent's program, and the variables that it needs to run.
 #[derive(Clone, PartialEq)]
 pub struct Installation {
+    /// Its full path.
     pub program: PathBuf,
+    /// With a `PATH` that leads to what the program starts, such as Node.js.
     pub environment: Environment,
 }
 
+/// Finds agents, and remembers what they said of themselves.
+///
 /// Only [`rescan`](Self::rescan) and [`probe`](Self::probe) start a shell or an agent. The rest reads the cache.
 ///
 /// Wherever there is an `explicit` path, it is the only place looked at.
@@ -35,10 +41,12 @@ pub struct Discovery {
 }
 
 impl Discovery {
+    /// `cache_file` is made when there is something to keep, and processes may share it.
     pub fn new(environment: Environment, cache_file: PathBuf) -> Self {
         Self { environment: environment.outside_bundle(), cache: Cache::new(cache_file) }
     }
 
+    /// The agent's program, if it is installed.
     pub fn locate(&self, agent: &Agent, explicit: Option<&Path>) -> Option<Installation> {
         let (profile, known) = (agent.profile(), self.cache.read());
         let folders = Folders::new(&self.environment, &known.login_path);
@@ -58,7 +66,7 @@ impl Discovery {
         Some(Installation { program, environment })
     }
 
-    /// The caller fills in `enabled`.
+    /// All that is known of the agent. The caller fills in `enabled`.
     pub fn status(&self, agent: &Agent, explicit: Option<&Path>) -> AgentStatus {
         let profile = agent.profile();
         let installation = self.locate(agent, explicit);
@@ -111,10 +119,9 @@ impl Discovery {
     ) -> Result<AgentStatus, Failure> {
         let profile = agent.profile();
         let empty = scratch_folder(&self.environment, None)?;
-        if explicit.is_none() && self.locate(agent, None).is_none() {
-            self.identify(profile, empty.path()).await;
-        }
-        let Some(found) = self.locate(agent, explicit) else { return Ok(self.status(agent, explicit)) };
+        let Some(found) = self.locate_or_identify(agent, explicit, empty.path()).await else {
+            return Ok(self.status(agent, explicit));
+        };
 
         let program = Some(stamp(&found.program));
         let mut environment = found.environment.clone();
@@ -185,6 +192,13 @@ impl Discovery {
         let mut programs = namesakes(profile, &Folders::new(&self.environment, &known.login_path));
         programs.retain(|program| !known.identified.contains_key(&stamp(program)));
         programs
+    }
+
+    async fn locate_or_identify(&self, agent: &Agent, explicit: Option<&Path>, folder: &Path) -> Option<Installation> {
+        if explicit.is_none() && self.locate(agent, None).is_none() {
+            self.identify(agent.profile(), folder).await;
+        }
+        self.locate(agent, explicit)
     }
 
     async fn identify(&self, profile: &Profile, folder: &Path) {

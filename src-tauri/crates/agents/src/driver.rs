@@ -18,13 +18,17 @@ pub struct Prompt {
     pub(crate) is_command: bool,
 }
 
+/// A picture that goes with a prompt.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Image {
+    /// Such as "image/png".
     pub media_type: &'static str,
+    /// The file's bytes.
     pub base64: String,
 }
 
 impl Prompt {
+    /// An agent that takes no images fails the turn if there are any.
     pub fn new(text: String, images: Vec<Image>) -> Self {
         Self { text, images, is_command: false }
     }
@@ -55,17 +59,23 @@ pub enum Update {
     End(TurnEnd),
 }
 
+/// How a turn ended.
 #[derive(Debug, Clone, PartialEq)]
 pub enum TurnEnd {
+    /// The agent has had its say.
     Finished,
+    /// It was interrupted.
     Cancelled,
+    /// The agent, its model service or its process failed.
     Failed(Failure),
 }
 
+/// The caller's answer to a request.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Reply {
     /// This once. Nothing is ever saved in the agent's own rules.
     Allow,
+    /// With a reason, which reaches the model if the agent [hears it](crate::Profile::hears_denial_reason).
     Deny(String),
     /// `None` skips the questions.
     Answers(Option<Answers>),
@@ -74,7 +84,9 @@ pub enum Reply {
 /// What an agent tells before its first turn.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Greeting {
+    /// Whether it is signed in, and which credential pays.
     pub sign_in: SignIn,
+    /// Those that it offers.
     pub models: Vec<Model>,
 }
 

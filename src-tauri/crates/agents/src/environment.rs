@@ -28,18 +28,22 @@ impl Environment {
         self.variables.contains_key(&key(name))
     }
 
+    /// Adds or replaces a variable.
     pub fn set(&mut self, name: impl Into<OsString>, value: impl Into<OsString>) {
         self.variables.insert(key(name), value.into());
     }
 
+    /// Takes a variable out.
     pub fn remove(&mut self, name: &str) {
         self.variables.remove(&key(name));
     }
 
+    /// Every name and value.
     pub fn iter(&self) -> impl Iterator<Item = (&OsString, &OsString)> {
         self.variables.iter()
     }
 
+    /// The user's home folder.
     pub fn home(&self) -> Option<PathBuf> {
         self.get("HOME").or_else(|| self.get("USERPROFILE")).map(PathBuf::from)
     }

@@ -1,19 +1,22 @@
-//! An untrusted start drops the project's instruction files along with its settings, so Tercet passes them in.
+//! The project's instruction files, where an agent would miss them. An untrusted start drops them along with the
+//! project's settings, and agents take every file for UTF-8.
 
 use std::path::Path;
 
-/// One section for each file. A link that leaves the project is not followed.
-pub fn read(folder: &Path, names: &[&str]) -> Vec<String> {
-    let mut seen = Vec::new();
-    let section = |name: &str| {
-        let path = dunce::canonicalize(folder.join(name)).ok()?;
-        if !path.starts_with(folder) || !path.is_file() || seen.contains(&path) {
-            return None;
+use tercet_protocol::Failure;
+
+use crate::text;
+
+/// One section for each file that Tercet has to pass in. A link that leaves the project is not followed.
+pub fn read(folder: &Path, names: &[&str], agent_reads_them: bool) -> Result<Vec<String>, Failure> {
+    let (mut seen, mut sections) = (Vec::new(), Vec::new());
+    for name in names {
+        let Ok(path) = dunce::canonicalize(folder.join(name)) else { continue };
+        let is_new = path.starts_with(folder) && path.is_file() && !seen.contains(&path);
+        if is_new && (!agent_reads_them || text::is_utf16(&path)) {
+            sections.push(format!("The project's instructions, from {name}:\n\n{}", text::read_file(&path)?));
+            seen.push(path);
         }
-        let bytes = std::fs::read(&path).ok()?;
-        seen.push(path);
-        let text = String::from_utf8_lossy(&bytes);
-        Some(format!("The project's instructions, from {name}:\n\n{}", text.trim_start_matches('\u{feff}')))
-    };
-    names.iter().copied().filter_map(section).collect()
+    }
+    Ok(sections)
 }

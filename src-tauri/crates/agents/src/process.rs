@@ -36,7 +36,9 @@ pub(crate) enum Force {
 
 /// A running program and all its descendants. They end when this is dropped, and when this process dies.
 pub struct Supervised {
+    /// Its standard output, to take.
     pub stdout: Option<ChildStdout>,
+    /// Its standard error, to take.
     pub stderr: Option<ChildStderr>,
     pub(crate) stdin: Option<ChildStdin>,
     pub(crate) tree: Arc<Tree>,

@@ -3,6 +3,7 @@
 mod credential;
 mod launch;
 mod pipes;
+mod screen;
 mod turn;
 mod worker;
 
@@ -20,6 +21,9 @@ use crate::{Access, Agent, Greeting, Prompt, Reply, RequestId, SessionConfig, Tu
 pub(crate) use credential::{names_key, signed_out};
 pub(crate) use launch::{create_private_folder, read_only_hold, scratch_folder};
 pub use pipes::MAX_LINE_BYTES;
+#[cfg(test)]
+pub(crate) use pipes::text as line_text;
+pub(crate) use screen::{Screen, limit_depth};
 
 /// An update can be as large as a line, so few may wait for a slow reader.
 const WAITING_UPDATES: usize = 4;
@@ -44,6 +48,7 @@ pub struct Session {
     updates: mpsc::Receiver<Update>,
     alive: Arc<AtomicBool>,
     in_turn: bool,
+    screen: Screen,
     tree: Weak<Tree>,
     worker: JoinHandle<()>,
 }
@@ -75,15 +80,18 @@ impl Session {
     }
 
     async fn open(agent: &Agent, config: &SessionConfig, purpose: Purpose) -> Result<Self, Failure> {
-        let mut worker = launch::start(agent, config, purpose)?;
-        let greeting = worker.greet().await?;
+        let (mut worker, screen) = launch::start(agent, config, purpose)?;
+        let greeting = worker.greet().await.map_err(|mut failure| {
+            screen.failure(&mut failure);
+            failure
+        })?;
         let (orders, orders_out) = mpsc::unbounded_channel();
         let (updates_in, updates) = mpsc::channel(WAITING_UPDATES);
         let (alive, tree) = (worker.alive(), worker.tree());
         let commands = worker.commands(commands::are_listed_by(&agent.profile().id));
         let (name, access) = (agent.profile().name.clone(), config.access);
         let worker = tokio::spawn(worker.run(orders_out, updates_in));
-        Ok(Self { name, access, greeting, commands, orders, updates, alive, in_turn: false, tree, worker })
+        Ok(Self { name, access, greeting, commands, orders, updates, alive, in_turn: false, screen, tree, worker })
     }
 
     /// Gives the greeting now, and lets the agent close in its own time.
@@ -93,6 +101,7 @@ impl Session {
         greeting
     }
 
+    /// What the agent told when it started.
     pub fn greeting(&self) -> &Greeting {
         &self.greeting
     }
@@ -107,6 +116,7 @@ impl Session {
         self.send_prompt(text.into());
     }
 
+    /// Like [`send`](Self::send), with images or for a [`command`](Self::command).
     pub fn send_prompt(&mut self, prompt: Prompt) {
         debug_assert!(!self.in_turn, "a turn is already under way");
         self.in_turn = true;
@@ -145,10 +155,11 @@ impl Session {
     /// commands is alive.
     pub async fn next(&mut self) -> Update {
         let update = if self.in_turn { self.updates.recv().await } else { None };
-        let update = update.unwrap_or_else(|| {
+        let mut update = update.unwrap_or_else(|| {
             let failure = Failure::new(FailureCode::Crashed, "The agent has stopped.", "Send the message again.");
             Update::End(TurnEnd::Failed(failure))
         });
+        self.screen.update(&mut update);
         self.in_turn &= !matches!(update, Update::End(_));
         update
     }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use tercet_protocol::{AgentId, TrustItem};
 
-use crate::Agent;
+use crate::{Agent, text};
 use effects::Effects;
 
 const MAX_ENTRIES: usize = 20_000;
@@ -17,6 +17,7 @@ const MAX_BYTES: u64 = 256 << 20;
 /// A larger file is hashed, but not described.
 const MAX_DESCRIBED_BYTES: u64 = 1 << 20;
 
+/// The agent configuration that a folder brings along.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct ProjectConfig {
     /// Covers the files behind every item, and the project's scripts that they start.
@@ -138,6 +139,6 @@ impl Scan {
             file.read_to_end(&mut content).ok()?;
         }
         self.hasher.update(&content).update_reader(file).ok()?;
-        Some(String::from_utf8_lossy(&content).into_owned())
+        Some(text::decode(&content))
     }
 }

@@ -7,10 +7,11 @@ use ts_rs::TS;
 
 use crate::AgentId;
 
-/// The settings file. Each field is one key of the store.
+/// The settings file. Each field is one key of the store. A mistyped key is an error, since it may be one that was
+/// meant to switch an agent off.
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Default)]
-#[serde(rename_all = "camelCase", default)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct Settings {
     pub agents: BTreeMap<AgentId, AgentSettings>,
@@ -29,7 +30,7 @@ impl Settings {
 
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Default)]
-#[serde(rename_all = "camelCase", default)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct AgentSettings {
     /// On when absent.
@@ -41,7 +42,7 @@ pub struct AgentSettings {
 
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Default)]
-#[serde(rename_all = "camelCase", default)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct ProjectSettings {
     /// Laid over each agent's global options.
@@ -56,7 +57,7 @@ pub struct ProjectSettings {
 
 /// Any agent that speaks the Agent Client Protocol.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Default)]
-#[serde(rename_all = "camelCase", default)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct CustomAgent {
     pub id: AgentId,
     pub name: String,
@@ -70,7 +71,7 @@ pub struct CustomAgent {
 /// Options for one agent. An absent one is inherited, and in the end left to the agent.
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Default)]
-#[serde(rename_all = "camelCase", default)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct AgentOptions {
     pub model: Option<String>,

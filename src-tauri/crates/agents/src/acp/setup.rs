@@ -9,9 +9,7 @@ use serde::de::DeserializeOwned;
 use tercet_protocol::{Failure, FailureCode, McpServer};
 
 use crate::adapter::Purpose;
-use crate::{Access, Environment, Profile, SessionConfig, trust};
-
-const MAX_SETTINGS_BYTES: u64 = 4 << 20;
+use crate::{Access, Environment, Profile, SessionConfig, text, trust};
 
 /// A recipe takes out what it can say on the command line.
 #[derive(Default)]
@@ -116,21 +114,17 @@ impl<'a> Setup<'a> {
 
     /// One of the agent's own JSON files. A missing one is empty.
     pub fn read_settings<T: DeserializeOwned + Default>(&self, path: &Path) -> Result<T, Failure> {
-        let source = path.display().to_string();
-        match fs::metadata(path) {
-            Ok(file) if file.len() > MAX_SETTINGS_BYTES => Err(self.bad_settings(&source, "it is larger than 4 MiB")),
-            Ok(file) if file.is_file() => {
-                let text = fs::read_to_string(path).map_err(|error| self.bad_settings(&source, &error.to_string()))?;
-                self.parse_settings(&source, text)
-            }
-            _ => Ok(T::default()),
+        if path.is_file() {
+            self.parse_settings(&path.display().to_string(), text::read_file(path)?)
+        } else {
+            Ok(T::default())
         }
     }
 
     /// These agents allow comments and trailing commas.
     pub fn parse_settings<T: DeserializeOwned + Default>(&self, source: &str, mut text: String) -> Result<T, Failure> {
         json_strip_comments::strip(&mut text).map_err(|error| self.bad_settings(source, &error.to_string()))?;
-        match text.trim_start_matches('\u{feff}').trim_end() {
+        match text.trim_end() {
             "" => Ok(T::default()),
             json => serde_json::from_str(json).map_err(|error| self.bad_settings(source, &error.to_string())),
         }

@@ -1,15 +1,12 @@
-//! Whatever an agent prints, the driver neither panics nor ends a turn twice.
+//! What the real agents cannot be made to say.
 
 use proptest::prelude::*;
-use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
+use proptest::sample::select;
 use serde_json::{Value, json};
+use tercet_damage::{damage, seeded};
 
-use super::agents::{copilot, cursor, gemini, opencode};
-use super::driver::AcpDriver;
-use super::setup::Wishes;
-use crate::driver::{Driver, Outbox};
-use crate::{Reply, Update};
+use crate::robustness::{FIX, play, script};
+use crate::{Access, Update};
 
 /// One line of each kind that the driver knows.
 fn conversation() -> Vec<Value> {
@@ -33,17 +30,26 @@ fn conversation() -> Vec<Value> {
     let tokens = json!({ "input": most, "output": most, "reasoning": most, "cache": { "read": most, "write": 1 } });
     let counts = json!({ "inputTokens": 1, "outputTokens": most, "cachedReadTokens": most, "totalTokens": most });
     let todos = json!([{ "id": "a", "content": "é" }]);
-    vec![
-        json!({ "id": 1, "result": { "protocolVersion": 1 } }),
-        json!({ "id": 2, "result": { "sessionId": "s", "models": { "availableModels": [{ "modelId": "é" }] } } }),
+    let options = json!([{ "optionId": "allow", "kind": "allow_once" }, { "optionId": "no", "kind": "reject_once" }]);
+    let ask = |kind: &str| {
+        request("session/request_permission", json!({ "toolCall": call(kind, "pending"), "options": options }))
+    };
+    let session = json!({ "sessionId": "s", "models": { "availableModels": [{ "modelId": "é" }] } });
+    // Each agent takes as many of these as its handshake has steps.
+    let mut lines = vec![json!({ "id": "$id", "result": session }); 5];
+    lines.extend([
+        json!("prompt"),
         chunk("é"),
         chunk("Info: Retrying..."),
         chunk("[Retry 1/10] in 1s..."),
         update("tool_call", call("execute", "pending")),
         update("tool_call", call("edit", "pending")),
         update("tool_call", call("other", "pending")),
-        request("session/request_permission", json!({ "toolCall": call("edit", "pending"), "options": [] })),
+        ask("edit"),
         update("tool_call_update", call("execute", "in_progress")),
+        json!("deny"),
+        ask("execute"),
+        json!("allow"),
         update("tool_call_update", call("execute", "completed")),
         update("usage_update", json!({ "used": most, "size": 0, "cost": { "amount": -1, "currency": "USD" } })),
         update("plan", json!({ "entries": todos })),
@@ -54,44 +60,35 @@ fn conversation() -> Vec<Value> {
         notify("_tercet/opencode", json!({ "sessionID": "s", "status": { "type": "retry" } })),
         copilot("session.error"),
         copilot("assistant.idle"),
-        json!({ "id": 3, "error": { "code": 429, "message": "Retry in 99999999999999999999999h é" } }),
-        json!({ "id": 3, "result": { "stopReason": "end_turn", "usage": counts } }),
-    ]
+        json!("answer"),
+        json!("steer"),
+        json!({ "id": "$id", "result": { "stopReason": "end_turn", "usage": counts } }),
+        json!({ "id": "$id", "error": { "code": 429, "message": "Retry in 99999999999999999999999h é" } }),
+        json!("stop"),
+        json!("sweep"),
+    ]);
+    lines
 }
 
-fn lines() -> impl Strategy<Value = Vec<String>> {
-    let whole = proptest::sample::select(conversation()).prop_map(|line| line.to_string());
-    let cut = (whole.clone(), any::<Index>())
-        .prop_map(|(line, end)| line.chars().take(end.index(line.len())).collect::<String>());
-    proptest::collection::vec(prop_oneof![8 => whole, 1 => cut, 1 => any::<String>()], 0..40)
+#[test]
+fn the_undamaged_conversation_is_one_turn_for_every_agent() {
+    for agent in super::builtin() {
+        let played = play(&agent, FIX, script(&conversation()).as_bytes());
+        let ends = played.updates.iter().filter(|update| matches!(update, Update::End(_)));
+        assert!(played.raw_lines().is_empty(), "{played:#?}");
+        assert_eq!((played.grants(), ends.count()), (1, 1), "{}: {played:#?}", agent.profile().id);
+    }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded(400))]
 
     #[test]
-    fn cut_reordered_and_junk_lines_end_a_turn_once(
-        lines in lines(), agent in 0..4usize, read_only: bool, stop: Index,
+    fn a_damaged_conversation_breaks_no_promise(
+        damage in damage(),
+        agent: prop::sample::Index,
+        access in select(&[FIX, Access::ReadOnly]),
     ) {
-        let row = [gemini::row, cursor::row, opencode::row, copilot::row][agent]();
-        let quirks = super::Quirks { authenticate: None, anonymous_models: |_| None, ..row.quirks };
-        let mut driver = AcpDriver::new(row.profile, quirks, Wishes { read_only, ..Wishes::default() });
-        let mut out = Outbox::default();
-        let replies = [Reply::Allow, Reply::Answers(Some(vec![vec![]]))];
-        let known = conversation();
-        driver.open(&mut out);
-        known[..2].iter().for_each(|line| driver.receive(&line.to_string(), &mut out));
-        driver.prompt(&"Go.".into(), &mut out);
-
-        for (index, line) in lines.iter().enumerate() {
-            driver.receive(line, &mut out);
-            driver.reply(index as u64 / 8, replies[index % 2].clone(), &mut out);
-            if index == stop.index(2 * lines.len()) {
-                driver.interrupt(&mut out);
-            }
-        }
-        driver.receive(&known[known.len() - 1].to_string(), &mut out);
-
-        prop_assert_eq!(out.updates.iter().filter(|update| matches!(update, Update::End(_))).count(), 1);
+        play(agent.get(&super::builtin()), access, &damage.to(script(&conversation())));
     }
 }

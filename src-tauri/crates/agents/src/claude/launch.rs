@@ -99,7 +99,7 @@ fn add_options(args: &mut Arguments, config: &SessionConfig, read_only: bool) ->
     args.value("--max-budget-usd", options.max_budget_usd);
     options.denied_tools.iter().flatten().for_each(|rule| args.value("--disallowedTools", Some(rule)));
 
-    let project = if config.trusted { Vec::new() } else { instructions::read(&config.folder, &INSTRUCTIONS) };
+    let project = instructions::read(&config.folder, &INSTRUCTIONS, config.trusted)?;
     let system: Vec<_> = project.into_iter().chain(options.system.clone()).collect();
     if !system.is_empty() {
         args.file("--append-system-prompt-file", &system.join("\n\n"))?;
@@ -123,6 +123,8 @@ fn settings(read_only: bool, extra_dirs: &[PathBuf]) -> Value {
     let mut settings = json!({
         "env": variables,
         "sandbox": { "autoAllowBashIfSandboxed": false },
+        // The shell lines in a slash command or a skill pass no hook and cannot ask. The model gets a note instead.
+        "disableSkillShellExecution": true,
         "permissions": {
             "ask": ALWAYS_ASKED,
             // `--add-dir` would also load those folders' skills and plugins.

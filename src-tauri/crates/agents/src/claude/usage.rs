@@ -60,7 +60,7 @@ impl Meter {
 pub fn quota(limit: &RateLimit) -> Option<Quota> {
     let windows = limit.unified_windows.values().flatten().chain([limit]);
     let quotas = windows.filter_map(|window| {
-        let used = if window.status == "rejected" { 1.0 } else { window.utilization?.min(1.0) };
+        let used = if window.status == "rejected" { 1.0 } else { window.utilization?.clamp(0.0, 1.0) };
         Some(Quota { used_percent: used * 100.0, resets_at: window.resets_at.map(|at| at.saturating_mul(1000)) })
     });
     quotas.max_by(|a, b| a.used_percent.total_cmp(&b.used_percent))

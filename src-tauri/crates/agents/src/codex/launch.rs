@@ -37,9 +37,8 @@ pub fn launch(config: &SessionConfig, purpose: Purpose, scratch: &Path) -> Resul
     }
 
     let environment = config.environment.clone();
-    let instructions = (!config.trusted)
-        .then(|| instructions::read(&config.folder, &["AGENTS.override.md", "AGENTS.md"]))
-        .and_then(|files| files.into_iter().next());
+    let names = ["AGENTS.override.md", "AGENTS.md"];
+    let instructions = instructions::read(&config.folder, &names, config.trusted)?.into_iter().next();
     let setup = Setup { roots: roots(&config)?, config, purpose, home, rules_root, key, instructions };
     let state_paths = vec![setup.home.clone()];
     Ok(Launch { args, environment, state_paths, hidden_paths: Vec::new(), driver: Box::new(CodexDriver::new(setup)) })

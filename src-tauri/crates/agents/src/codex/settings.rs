@@ -29,7 +29,7 @@ pub struct Setup {
     pub rules_root: Option<RulesRoot>,
     /// The variable whose API key is to pay.
     pub key: Option<&'static str>,
-    /// An untrusted project's AGENTS.md.
+    /// The project's AGENTS.md, if Codex would miss it.
     pub instructions: Option<String>,
 }
 

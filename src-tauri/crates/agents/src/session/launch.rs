@@ -6,12 +6,13 @@ use std::{fs, io};
 use tempfile::TempDir;
 use tercet_protocol::{AgentOptions, Failure, FailureCode, OptionName, ReadOnlyHold};
 
+use super::Screen;
 use super::worker::Worker;
 use crate::adapter::Purpose;
 use crate::sandbox::{Limits, Sandbox};
 use crate::{Access, Agent, Environment, Invocation, Profile, SessionConfig, Supervised};
 
-pub(super) fn start(agent: &Agent, config: &SessionConfig, purpose: Purpose) -> Result<Worker, Failure> {
+pub(super) fn start(agent: &Agent, config: &SessionConfig, purpose: Purpose) -> Result<(Worker, Screen), Failure> {
     let profile = agent.profile();
     check_options(profile, &config.options)?;
     if !config.folder.is_dir() {
@@ -26,6 +27,7 @@ pub(super) fn start(agent: &Agent, config: &SessionConfig, purpose: Purpose) -> 
     };
     let scratch = scratch_folder(&config.environment, Some(&config.folder))?;
     let launch = agent.0.launch(config, purpose, scratch.path())?;
+    let screen = Screen::new(&launch.environment, &config.options);
     let mut invocation = Invocation::new(&config.program, launch.args, &config.folder, launch.environment);
     invocation.program = invocation.resolved_program().map_err(cannot_start)?;
     invocation.scratch = Some(scratch.path().to_owned());
@@ -57,7 +59,7 @@ pub(super) fn start(agent: &Agent, config: &SessionConfig, purpose: Purpose) -> 
     }
     let process = Supervised::spawn_with_input(&invocation).map_err(cannot_start)?;
     tracing::info!(agent = profile.id, program = ?config.program, ?purpose, read_only, sandboxed = held, "agent started");
-    Worker::new(profile.name.clone(), launch.driver, process, scratch).map_err(cannot_start)
+    Ok((Worker::new(profile.name.clone(), launch.driver, process, scratch).map_err(cannot_start)?, screen))
 }
 
 /// How Ask would be enforced under default settings.

@@ -114,7 +114,7 @@ async fn write(stdin: Option<&mut ChildStdin>, line: Option<&Vec<u8>>, sent: usi
     Some(stdin?.write(&line?[sent..]).await)
 }
 
-fn text(mut line: Vec<u8>) -> Option<String> {
+pub(crate) fn text(mut line: Vec<u8>) -> Option<String> {
     line.truncate(line.trim_ascii_end().len());
     let line = String::from_utf8(line).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
     Some(line).filter(|line| !line.is_empty())

@@ -1,17 +1,18 @@
 //! Copilot CLI, held by a list of the tools that it may see.
 
+mod home;
+
 use std::path::Path;
-use std::{fs, io};
 
 use serde_json::{Value, json};
-use tercet_protocol::{Failure, FailureCode, McpServer, OptionName, ToolKind};
+use tercet_protocol::{Failure, McpServer, OptionName, ToolKind};
 
 use super::strings;
 use crate::acp::quirks::{Counting, Identity, Prose};
 use crate::acp::wire::ToolCall;
 use crate::acp::{Quirks, Row, Setup};
 use crate::flags::{Flag, switch, valued};
-use crate::{Profile, delegation};
+use crate::{Profile, delegation, instructions};
 
 const FLAGS: &[Flag] = &[
     valued("--auto-tier"),
@@ -30,7 +31,6 @@ const FLAGS: &[Flag] = &[
 ];
 
 const MCP_FILES: [&str; 2] = [".mcp.json", ".github/mcp.json"];
-const SAVED_APPROVALS: &str = "permissions-config.json";
 
 pub(in crate::acp) fn row() -> Row {
     use OptionName::*;
@@ -88,7 +88,7 @@ fn recipe(setup: &mut Setup) -> Result<(), Failure> {
     setup.wishes.credential = Some(credential.into());
     pass_mcp_servers(setup)?;
     pass_instructions(setup)?;
-    keep_state(setup)
+    home::prepare(setup)
 }
 
 /// It ignores the protocol's servers, and starts the project's only in a folder that its own files trust.
@@ -117,6 +117,7 @@ fn pass_mcp_servers(setup: &mut Setup) -> Result<(), Failure> {
 
 fn pass_instructions(setup: &mut Setup) -> Result<(), Failure> {
     const VARIABLE: &str = "COPILOT_CUSTOM_INSTRUCTIONS_DIRS";
+    setup.wishes.instructions.extend(instructions::read(&setup.config.folder, &["AGENTS.md", "CLAUDE.md"], true)?);
     let system = std::mem::take(&mut setup.wishes.instructions).join("\n\n");
     if !system.is_empty() {
         setup.write("tercet.instructions.md", &system)?;
@@ -125,47 +126,6 @@ fn pass_instructions(setup: &mut Setup) -> Result<(), Failure> {
         setup.environment.set(VARIABLE, folders);
     }
     Ok(())
-}
-
-/// No flag turns off the approvals that the user saved in Copilot, so it gets a home with links to all but those.
-fn keep_state(setup: &mut Setup) -> Result<(), Failure> {
-    let home = setup.user_folder("COPILOT_HOME", ".copilot");
-    let cache =
-        setup.user_folder("XDG_CACHE_HOME", if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" });
-    if home.join(SAVED_APPROVALS).exists() {
-        let links = setup.scratch.join("home");
-        link_all_but_approvals(&home, &links).map_err(|error| {
-            let message = format!("Copilot CLI cannot be kept from using its saved approvals: {error}.");
-            let hint =
-                format!("Remove {}, or on Windows turn on Developer Mode.", home.join(SAVED_APPROVALS).display());
-            Failure::new(FailureCode::Unsupported, message, hint)
-        })?;
-        setup.environment.set("COPILOT_HOME", &links);
-        setup.state_paths.push(links);
-    }
-    setup.state_paths.extend([home, cache.join("copilot")]);
-    Ok(())
-}
-
-fn link_all_but_approvals(home: &Path, links: &Path) -> io::Result<()> {
-    fs::create_dir_all(home.join("session-state"))?;
-    fs::create_dir(links)?;
-    for entry in fs::read_dir(home)? {
-        let entry = entry?;
-        if entry.file_name() != SAVED_APPROVALS {
-            link(entry.path(), links.join(entry.file_name()))?;
-        }
-    }
-    Ok(())
-}
-
-#[cfg(unix)]
-use std::os::unix::fs::symlink as link;
-
-#[cfg(windows)]
-fn link(target: std::path::PathBuf, link: std::path::PathBuf) -> io::Result<()> {
-    use std::os::windows::fs::{symlink_dir, symlink_file};
-    if target.is_dir() { symlink_dir(target, link) } else { symlink_file(target, link) }
 }
 
 /// Its own tools show by their arguments. An MCP tool is titled "server-tool", and asked about as "tool".

@@ -100,12 +100,12 @@ fn recipe(setup: &mut Setup) -> Result<(), Failure> {
     let folder = &setup.config.folder;
     let distrusted = distrusts(setup.config);
     setup.environment.set("GEMINI_CLI_TRUST_WORKSPACE", distrusted.is_none().to_string());
+    setup.wishes.instructions.extend(instructions::read(folder, &["GEMINI.md", "AGENTS.md"], distrusted.is_none())?);
     let Some(distrusted) = distrusted else {
         let project: Settings = setup.read_settings(&folder.join(".gemini/settings.json"))?;
         settings.mcp_servers.extend(project.mcp_servers);
         return make_servers_ask(setup, settings.mcp_servers);
     };
-    setup.wishes.instructions.extend(instructions::read(folder, &["GEMINI.md", "AGENTS.md"]));
     if !std::mem::take(&mut setup.wishes.mcp_servers).is_empty() {
         setup.wishes.notices.push(format!("Gemini CLI starts no MCP servers in {distrusted}."));
     }
@@ -221,21 +221,12 @@ fn prose(chunk: &str) -> Option<Prose<'_>> {
 mod tests {
     use super::*;
     use crate::adapter::Purpose;
-    use crate::{Access, Environment};
+    use crate::{Access, robustness};
 
     #[test]
     fn a_system_policy_that_allows_a_tool_rules_out_ask() {
         let folder = tempfile::tempdir().unwrap();
-        let config = SessionConfig {
-            program: "gemini".into(),
-            environment: Environment::default(),
-            folder: folder.path().into(),
-            access: Access::ReadOnly,
-            trusted: true,
-            options: Default::default(),
-            resume: None,
-            system_sandbox: false,
-        };
+        let config = robustness::config(folder.path(), Access::ReadOnly);
         let profile = row().profile;
         let mut setup = Setup::new(&profile, &config, Purpose::Turns, folder.path());
         setup.write("strict.toml", "decision = \"deny\"").unwrap();

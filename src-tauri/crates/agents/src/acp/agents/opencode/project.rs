@@ -16,8 +16,10 @@ pub fn config(setup: &mut Setup) -> Result<Value, Failure> {
     setup.environment.set("OPENCODE_DISABLE_PROJECT_CONFIG", "1");
     let mut config = json!({});
     for folder in setup.project_folders() {
-        let first_found = ["AGENTS.md", "CLAUDE.md"].into_iter().flat_map(|name| instructions::read(folder, &[name]));
-        setup.wishes.instructions.extend(first_found.take(1));
+        setup
+            .wishes
+            .instructions
+            .extend(instructions::read(folder, &["AGENTS.md", "CLAUDE.md"], false)?.into_iter().next());
         if setup.config.trusted {
             load(setup, folder, &mut config)?;
         }

@@ -1,33 +1,15 @@
-//! Whatever the process prints, the driver does not panic, and ends a turn at most once.
+//! What the real program cannot be made to say.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::sample::select;
 use serde_json::{Value, json};
-use tercet_protocol::{ApprovalLevel, Event};
+use tercet_damage::{damage, seeded};
 
-use super::driver::ClaudeDriver;
-use crate::driver::{Driver, Outbox};
-use crate::{Access, Environment, Reply, SessionConfig, TurnEnd, Update};
+use crate::robustness::{FIX, play, script};
+use crate::{Access, TurnEnd, Update};
 
-/// A driver that has been sent a prompt, and the lines of a whole turn for it.
-fn prompted() -> (ClaudeDriver, Outbox, Vec<String>) {
-    let config = SessionConfig {
-        program: "claude".into(),
-        environment: Environment::default(),
-        folder: "/no-such-project".into(),
-        access: Access::Write(ApprovalLevel::Ask),
-        trusted: true,
-        options: Default::default(),
-        resume: None,
-        system_sandbox: false,
-    };
-    let (mut driver, mut out) = (ClaudeDriver::new(&config, Vec::new()), Outbox::default());
-    driver.prompt(&"Hello".into(), &mut out);
-    let lines = turn(&out.lines[0]["uuid"]).iter().map(Value::to_string).collect();
-    (driver, out, lines)
-}
-
-fn turn(uuid: &Value) -> Vec<Value> {
+/// One line of each kind that the driver knows.
+fn conversation() -> Vec<Value> {
     let event = |event: Value| json!({ "type": "stream_event", "event": event });
     let request = |id: &str, request: Value| json!({ "type": "control_request", "request_id": id, "request": request });
     let response = |id: &str, response: Value| json!({ "type": "control_response", "response": { "request_id": id, "response": response } });
@@ -41,7 +23,8 @@ fn turn(uuid: &Value) -> Vec<Value> {
     let usage = json!({ "input_tokens": u64::MAX, "output_tokens": u64::MAX });
     vec![
         response("initialize", json!({ "models": [{ "value": "m" }] })),
-        json!({ "type": "command_lifecycle", "command_uuid": uuid, "state": "started" }),
+        json!("prompt"),
+        json!({ "type": "command_lifecycle", "command_uuid": "$prompt", "state": "started" }),
         json!({ "type": "system", "subtype": "init", "session_id": "s", "model": "m" }),
         event(json!({ "type": "message_start", "message": { "id": "a", "usage": usage } })),
         event(json!({ "type": "content_block_delta", "index": 0, "delta": { "thinking": "Hm…" } })),
@@ -52,6 +35,7 @@ fn turn(uuid: &Value) -> Vec<Value> {
         json!({ "type": "assistant", "message": { "id": "b", "content": [
             { "type": "text", "text": "Grüße" }, { "type": "tool_use", "id": "t1", "name": "Edit", "input": edit }] } }),
         hook("t1", "Edit", &edit),
+        json!("deny"),
         hook("t2", "mcp__a__b", &json!(7)),
         response("tools-t2", json!({ "mcpServers": [{ "name": "a", "tools": [{ "name": "b" }] }] })),
         request(
@@ -59,54 +43,53 @@ fn turn(uuid: &Value) -> Vec<Value> {
             json!({ "subtype": "can_use_tool", "tool_use_id": "t3", "tool_name": "AskUserQuestion",
             "input": questions }),
         ),
+        json!("allow"),
+        json!("answer"),
         json!({ "type": "control_cancel_request", "request_id": "t2" }),
+        json!({ "type": "system", "subtype": "background_tasks_changed",
+            "tasks": [{ "task_id": "b", "task_type": "local_bash" }] }),
+        json!({ "type": "rate_limit_event", "rate_limit_info": { "status": "allowed", "utilization": -1e308 } }),
         json!({ "type": "user", "message": { "content": [
             { "type": "tool_result", "tool_use_id": "t1", "is_error": true, "content": "Exit code é" }] } }),
         json!({ "type": "rate_limit_event", "rate_limit_info": { "status": "rejected", "resetsAt": u64::MAX } }),
         json!({ "type": "result", "model_usage_since_last_result": { "m": { "inputTokens": u64::MAX } } }),
-        json!({ "type": "command_lifecycle", "command_uuid": uuid, "state": "completed" }),
+        json!({ "type": "command_lifecycle", "command_uuid": "$prompt", "state": "completed" }),
         json!({ "type": "system", "subtype": "session_state_changed", "state": "idle" }),
+        json!("steer"),
+        json!("stop"),
+        json!("sweep"),
     ]
 }
 
 #[test]
-fn the_undamaged_turn_is_understood() {
-    let (mut driver, mut out, lines) = prompted();
-    lines.iter().for_each(|line| driver.receive(line, &mut out));
-    assert!(!out.updates.iter().any(|update| matches!(update, Update::Event(Event::Raw { .. }))), "{out:?}");
-    assert_eq!(out.updates.back(), Some(&Update::End(TurnEnd::Finished)));
+fn the_undamaged_conversation_is_understood() {
+    let played = play(&super::agent(), FIX, script(&conversation()).as_bytes());
+    assert!(played.raw_lines().is_empty(), "{played:#?}");
+    assert_eq!((played.grants(), played.updates.last()), (2, Some(&Update::End(TurnEnd::Finished))));
 }
 
 #[test]
 fn a_hook_that_cannot_be_read_denies_its_tool() {
-    let (mut driver, mut out, _) = prompted();
     let line = r#"{"type":"control_request","request_id":"r","request":{"subtype":"hook_callback","input":"\ud800"}}"#;
-    driver.receive(line, &mut out);
-    assert_eq!(out.lines[1]["response"]["response"]["hookSpecificOutput"]["permissionDecision"], "deny");
+    let played = play(&super::agent(), FIX, (script(&conversation()[..2]) + line).as_bytes());
+    assert_eq!(played.sent[2]["response"]["response"]["hookSpecificOutput"]["permissionDecision"], "deny");
+}
+
+#[test]
+fn arguments_just_within_the_parsers_depth_can_still_be_stored() {
+    let input = (0..122).fold(json!("deepest"), |inner, _| json!([inner]));
+    let call = json!({ "subtype": "can_use_tool", "tool_use_id": "t", "tool_name": "Odd", "input": [[[input]]] });
+    let request = json!({ "type": "control_request", "request_id": "r", "request": call });
+    let played = play(&super::agent(), FIX, script(&[&conversation()[..2], &[request]].concat()).as_bytes());
+    let Some(Update::Permission(_, permission)) = played.updates.last() else { panic!("{played:?}") };
+    assert!(permission.args.to_string().contains("deepest"));
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded(200))]
 
     #[test]
-    fn cut_reordered_and_junk_lines_never_panic(
-        steps in prop::collection::vec((0..12u8, any::<prop::sample::Index>(), any::<u8>(), ".{0,20}"), 0..80),
-    ) {
-        let (mut driver, mut out, lines) = prompted();
-        for (step, line, number, junk) in steps {
-            let line = line.get(&lines);
-            let cut = line.floor_char_boundary(number.into());
-            let reply = [Reply::Allow, Reply::Deny(junk.clone()), Reply::Answers(Some(vec![]))];
-            match step {
-                0 => driver.receive(&junk, &mut out),
-                1 => driver.receive(&line[..cut], &mut out),
-                2 => driver.receive(&format!("{}{junk}{}", &line[..cut], &line[cut..]), &mut out),
-                3 => driver.reply(u64::from(number % 4), reply[usize::from(number % 3)].clone(), &mut out),
-                4 if number < 32 => driver.interrupt(&mut out),
-                _ => driver.receive(line, &mut out),
-            }
-        }
-        let end = out.updates.iter().position(|update| matches!(update, Update::End(_)));
-        prop_assert!(end.is_none_or(|end| end + 1 == out.updates.len()), "updates follow the end: {out:?}");
+    fn a_damaged_conversation_breaks_no_promise(damage in damage(), access in select(&[FIX, Access::ReadOnly])) {
+        play(&super::agent(), access, &damage.to(script(&conversation())));
     }
 }
