@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use serde_json::value::RawValue;
 use tauri::ipc::{Channel, Invoke};
-use tauri::{AppHandle, LogicalPosition, Manager, Url, Window};
-use tauri_plugin_dialog::{DialogExt, FilePath};
+use tauri::{AppHandle, LogicalPosition, Manager, Url, Window, Wry};
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
 use tercet_engine::{Engine, Project};
 use tercet_protocol::{
     AgentStatus, Cue, Failure, MenuEntry, ProjectSummary, Request, RunOptions, RunStarted, Settings, Update,
@@ -42,6 +42,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         quit,
         open_link,
         save_file,
+        pick_attachments,
     ]
 }
 
@@ -189,20 +190,38 @@ async fn open_link(url: String) -> Result<(), Failure> {
 /// Says whether the user chose a file.
 #[tauri::command]
 async fn save_file(window: Window, name: String, text: String) -> Result<bool, Failure> {
-    let path = chosen(|reply| window.dialog().file().set_parent(&window).set_file_name(name).save_file(reply)).await;
-    let Some(path) = path else { return Ok(false) };
+    let dialog = file_dialog(&window, "Save as").set_file_name(name);
+    let Some(path) = chosen(|reply| dialog.save_file(reply)).await.and_then(local) else { return Ok(false) };
     tokio::fs::write(&path, text).await.map(|()| true).map_err(|error| {
         Failure::bad_input(format!("{} could not be written: {error}.", path.display()), "Choose another place.")
     })
 }
 
+#[tauri::command]
+async fn pick_attachments(window: Window) -> Result<(), Failure> {
+    let project = project(&window)?;
+    let dialog = file_dialog(&window, "Attach files").set_directory(project.folder());
+    if let Some(files) = chosen(|reply| dialog.pick_files(reply)).await {
+        project.note_drop(files.into_iter().filter_map(local).collect());
+    }
+    Ok(())
+}
+
 async fn pick_folder(window: &Window, title: &str) -> Option<PathBuf> {
-    chosen(|reply| window.dialog().file().set_parent(window).set_title(title).pick_folder(reply)).await
+    chosen(|reply| file_dialog(window, title).pick_folder(reply)).await.and_then(local)
+}
+
+fn file_dialog(window: &Window, title: &str) -> FileDialogBuilder<Wry> {
+    window.dialog().file().set_parent(window).set_title(title)
+}
+
+fn local(file: FilePath) -> Option<PathBuf> {
+    file.into_path().ok()
 }
 
 /// Waits for a native file dialog.
-async fn chosen(show: impl FnOnce(Box<dyn FnOnce(Option<FilePath>) + Send>)) -> Option<PathBuf> {
+async fn chosen<T: Send + 'static>(show: impl FnOnce(Box<dyn FnOnce(Option<T>) + Send>)) -> Option<T> {
     let (sender, receiver) = oneshot::channel();
-    show(Box::new(move |path| drop(sender.send(path))));
-    receiver.await.ok()??.into_path().ok()
+    show(Box::new(move |choice| drop(sender.send(choice))));
+    receiver.await.ok()?
 }

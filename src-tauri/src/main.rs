@@ -6,6 +6,8 @@ mod commands;
 mod engines;
 mod menu;
 mod notifications;
+#[cfg(target_os = "linux")]
+mod page_crash;
 mod pump;
 mod quitting;
 mod renderer;

@@ -113,7 +113,7 @@ fn show_start(app: &AppHandle) -> Result<(), Failure> {
 }
 
 fn build(app: &AppHandle, label: &str, page: &Value, title: &str, size: WindowSize) -> Result<(), Failure> {
-    WebviewWindowBuilder::new(app, label, WebviewUrl::default())
+    let built = WebviewWindowBuilder::new(app, label, WebviewUrl::default())
         .title(title)
         .inner_size(size.width.into(), size.height.into())
         .maximized(size.maximized)
@@ -123,9 +123,10 @@ fn build(app: &AppHandle, label: &str, page: &Value, title: &str, size: WindowSi
         .data_directory(app.state::<Engines>().own.home().join("webview"))
         .initialization_script(format!("window.__TERCET__ = {page};"))
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
-        .build()
-        .map(drop)
-        .map_err(window_failure)
+        .build();
+    #[cfg(target_os = "linux")]
+    let built = built.and_then(|window| crate::page_crash::reload_after_crash(&window));
+    built.map(drop).map_err(window_failure)
 }
 
 pub fn focus(window: &WebviewWindow) -> Result<(), Failure> {

@@ -36,7 +36,7 @@ async function start() {
   const isProject = window.__TERCET__.kind === "project";
   onUpdate((update) => {
     agents.receive(update);
-    if (update.type === "notice") notices.show({ message: update.message, failed: false });
+    if (update.type === "notice") notices.show({ message: update.message, failed: true });
     else if (isProject) dispatch(update);
   });
   await Promise.all([connect(), settleSettings(false)]);

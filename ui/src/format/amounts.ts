@@ -18,9 +18,12 @@ export function formatCost(usd: number | undefined): string {
   return usd > 0 && usd < 0.005 ? "<$0.01" : `$${usd.toFixed(2)}`;
 }
 
-/** "41k tokens · $0.31". */
-export function formatUsage({ tokens, costUsd }: Usage): string {
-  return joinParts(tokens && `${formatCount(totalTokens(tokens))} tokens`, formatCost(costUsd));
+export const formatLeastCost = (usd: number) => `at least $${usd.toFixed(usd < 0.01 ? 3 : 2)}`;
+
+/** "41k tokens · $0.31". A `partial` cost leaves out agents that report none. */
+export function formatUsage({ tokens, costUsd }: Usage, partial = false): string {
+  const cost = partial && costUsd !== undefined ? formatLeastCost(costUsd) : formatCost(costUsd);
+  return joinParts(tokens && `${formatCount(totalTokens(tokens))} tokens`, cost);
 }
 
 export const formatMegabytes = (bytes: number) => `${Math.ceil(bytes / 1e6).toLocaleString("en")} MB`;

@@ -55,6 +55,8 @@ export const openDemo = () => call("open_demo");
 export const showMenu = (entries: MenuEntry[], at?: { x: number; y: number }) => call("show_menu", { entries, at });
 export const quit = () => call("quit");
 export const forgetProject = (path: string) => call("forget_project", { path });
+/** The chosen files arrive as dropped ones do. */
+export const pickAttachments = () => call("pick_attachments");
 export const openLink = (url: string) => call("open_link", { url });
 export const saveFile = (name: string, text: string) => call<boolean>("save_file", { name, text });
 

@@ -9,6 +9,7 @@
   import Splitter from "../layout/Splitter.svelte";
   import Notices from "../notices/Notices.svelte";
   import Shortcuts from "../palette/Shortcuts.svelte";
+  import { openSideWhenCalm } from "../side/calm.svelte";
   import { side } from "../side/side.svelte";
   import Sidebar from "../sidebar/Sidebar.svelte";
   import TrustBanner from "../trust/TrustBanner.svelte";
@@ -55,7 +56,7 @@
     ></button>
   {/if}
 
-  <main class={["column", { covered: layout.sideCovers }]}>
+  <main class={["column", { covered: layout.sideCovers }]} {@attach openSideWhenCalm}>
     {#if !layout.sidebarDocked && !layout.drawerOpen}
       <h1 class="visually-hidden">{project.info?.name}</h1>
     {/if}

@@ -23,7 +23,9 @@
     if (!thread?.usage.tokens) return "";
     const { contextUsed, contextSize } = thread.usage;
     const context = contextUsed && contextSize ? `context ${Math.ceil((100 * contextUsed) / contextSize)}%` : undefined;
-    return joinParts(formatUsage(thread.usage), context);
+    const turns = project.transcript?.runs.flatMap((run) => run.turns) ?? [];
+    const partial = turns.some(({ ending, usage }) => ending && usage.tokens && usage.costUsd === undefined);
+    return joinParts(formatUsage(thread.usage, partial), context);
   });
 </script>
 
@@ -49,6 +51,7 @@
   {#if project.threadId}
     <Button
       variant="quiet"
+      class={{ offered: side.offered }}
       aria-label="Changes and findings"
       aria-expanded={side.open}
       title="Changes and findings ({chord("D")})"
@@ -72,6 +75,11 @@
 
   header :global(.first) {
     margin-left: -8px;
+  }
+
+  /* The column has something to show, and waits to open. */
+  header :global(.offered) {
+    color: var(--accent);
   }
 
   h2 {

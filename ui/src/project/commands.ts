@@ -3,7 +3,7 @@ import { MODE_ORDER, MODES } from "../composer/modes";
 import { jump } from "../conversation/jump";
 import { find } from "../find/find.svelte";
 import { HISTORY_ACTIONS } from "../history/actions";
-import { openDemo, pickProject, quit } from "../host";
+import { openDemo, pickAttachments, pickProject, quit } from "../host";
 import { layout } from "../layout/layout.svelte";
 import type { Action } from "../palette/action";
 import { side } from "../side/side.svelte";
@@ -43,6 +43,7 @@ export const ACTIONS: Action[] = [
     run: () => jump.toCardOrEnd(),
   },
   { menu: "Thread", name: "Go to the message field", key: "l", run: () => composer.focus() },
+  { menu: "Thread", name: "Attach files", when: () => composer.mode !== "review", run: pickAttachments },
 
   ...MODE_ORDER.map(
     (mode, index): Action => ({

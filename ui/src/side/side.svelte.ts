@@ -17,6 +17,8 @@ export const isOpen = ({ state }: Attempt) => state !== "applied" && state !== "
 class Side {
   open = $state(false);
   tab = $state<Tab>("changes");
+  /** What the closed column has to show, until there is a calm moment to open it. */
+  offered = $state<Tab>();
   scope = $state.raw<ChangeScope>({ type: "uncommitted" });
   /** Of `scope`. Absent while it loads. */
   changes = $state.raw<Changes>();
@@ -79,7 +81,7 @@ class Side {
     this.#closedByUser = false;
     this.open = false;
     this.tab = "changes";
-    this.changes = this.changesFailure = this.review = undefined;
+    this.offered = this.changes = this.changesFailure = this.review = undefined;
     this.attempts = [];
     this.reloadReview();
     this.reloadAttempts();
@@ -99,27 +101,27 @@ class Side {
     this.reloadChanges();
   }
 
+  show(tab: Tab) {
+    this.tab = tab;
+    this.open = true;
+    this.offered = undefined;
+  }
+
   showChanges(scope: ChangeScope = this.scope, place?: Place) {
     this.setScope(scope);
     this.revealPlace = place;
-    this.tab = "changes";
-    this.open = true;
+    this.show("changes");
   }
 
   showFindings(finding?: number) {
     this.revealFinding = finding;
-    this.tab = "findings";
-    this.open = true;
-  }
-
-  showAttempts() {
-    this.tab = "attempts";
-    this.open = true;
+    this.show("findings");
   }
 
   toggle() {
     this.open = !this.open;
     this.#closedByUser = !this.open;
+    this.offered = undefined;
   }
 
   receive(update: Update) {
@@ -131,8 +133,8 @@ class Side {
   #offer(tab: Tab) {
     // In a narrow window the column covers the conversation, so there it waits to be asked.
     if (this.open || this.#closedByUser || innerWidth < MIN_WIDTH_FOR_COLUMNS) return;
-    this.tab = tab;
-    this.open = true;
+    // Findings and attempts come before the changes that they are about.
+    if (tab !== "changes" || !this.offered) this.offered = tab;
   }
 }
 

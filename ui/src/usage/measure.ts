@@ -1,4 +1,4 @@
-import { formatCost, formatCount, totalTokens } from "../format/amounts";
+import { formatCost, formatCount, formatLeastCost, totalTokens } from "../format/amounts";
 import type { Spending } from "../host/protocol";
 
 export type Measure = "tokens" | "cost";
@@ -17,7 +17,7 @@ export function describe(spending: Spending, measure: Measure): string {
   if (known === undefined && spending.turns > 0) return "unknown";
   const value = amount(spending, measure);
   if (measure === "tokens" || spending.turnsOfUnknownCost === 0) return formatAmount(value, measure);
-  return `at least $${value.toFixed(value < 0.01 ? 3 : 2)}`;
+  return formatLeastCost(value);
 }
 
 /** "2 Jan", from a local day as YYYY-MM-DD. */
