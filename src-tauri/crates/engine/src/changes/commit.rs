@@ -66,11 +66,11 @@ impl Worktree {
             let has_filters = previewed.files.values().any(|file| file.head.opaque);
             let mut selection =
                 if has_filters { Selection::new(store, &git, &contents, thread_id)? } else { previewed };
+            selection.narrow_to(&chosen);
             if let Some((path, why)) = selection.left_out.iter().find(|(path, _)| chosen.contains(path)) {
                 let message = format!("{path} cannot be committed: {why}.");
                 return Err(Failure::new(FailureCode::Git, message, "Leave it out, and commit it with git."));
             }
-            selection.files.retain(|path, _| chosen.contains(path));
             if selection.files.is_empty() {
                 let hint = "This thread's changes are reverted, committed already, or left out.";
                 return Err(Failure::bad_input("There is nothing to commit.", hint));

@@ -96,6 +96,38 @@ fn several_turns_and_commits_follow_each_other() {
 }
 
 #[test]
+fn a_file_is_left_out_only_while_the_users_edit_overlaps() {
+    let rig = Rig::committed("seq 40 > a");
+    let turn = rig.turn("sed -i 's/^5$/agent/; s/^20$/rejected/' a");
+    rig.sh("sed -i s/agent/mine/ a");
+    rig.undo(revert(&turn.scope, "a", rig.hunk(&turn.scope, "a", 1)));
+    rig.turn("sed -i s/^30$/later/ a");
+    assert_eq!(rig.tree.preview_commit(THREAD).unwrap().left_out.len(), 1);
+    rig.sh("sed -i 's/mine/agent/; s/^38$/mine/' a");
+    assert_eq!(commit(&rig), ["-5", "+agent", "-30", "+later"]);
+
+    rig.turn("sed -i s/^10$/one/ a");
+    rig.sh("sed -i s/one/overlap/ a");
+    rig.turn("sed -i s/^20$/two/ a");
+    rig.sh("git commit -qam 'all of it'; sed -i s/^1$/mine/ a");
+    rig.turn("sed -i s/two/three/ a");
+    assert_eq!(commit(&rig), ["-two", "+three"]);
+}
+
+#[test]
+fn a_swap_between_a_file_and_a_folder_removes_nothing_that_was_left_out() {
+    let rig = Rig::committed("mkdir dir; echo old > dir/old; echo swap > swap");
+    rig.sh("echo staged > dir/mine; git add dir/mine");
+    rig.turn("rm -r dir swap; echo file > dir; mkdir swap; echo inner > swap/inner");
+    let plan = rig.tree.preview_commit(THREAD).unwrap();
+    assert_eq!(plan.left_out, ["dir: it takes the place of dir/mine, which the commit does not remove."]);
+    let failure = rig.tree.commit(THREAD, "Subject", &["swap".into()], &Default::default()).unwrap_err();
+    assert!(failure.message.starts_with("swap/inner cannot be committed"), "{failure:?}");
+    assert_eq!(commit(&rig), ["-old", "-swap", "+inner"]);
+    assert_eq!(lines(&rig, "diff --cached"), ["+staged"]);
+}
+
+#[test]
 fn a_first_commit_a_subfolder_and_what_the_agent_staged() {
     let rig = Rig::new("git init -q; mkdir sub; echo mine | tee outside sub/draft; git add outside").inside("sub");
     rig.turn("echo early > sub/a; git add sub/a");
@@ -154,6 +186,16 @@ fn a_hook_that_sweeps_in_the_users_work_gets_no_commit() {
         rig.tree.commit(THREAD, "Subject", &[], &Default::default()).unwrap_err().message.ends_with("taken back: a.")
     );
     assert_eq!(rig.git_state(), before);
+}
+
+#[test]
+fn a_hook_that_sweeps_in_another_repository_gets_no_commit() {
+    let rig = Rig::committed("git init -q module; git -C module commit -q --allow-empty -m one");
+    rig.sh("git init -q clone; for name in module clone; do git -C $name commit -q --allow-empty -m mine; done");
+    rig.turn("echo agent > a");
+    hook(&rig, "git add -A");
+    let failure = rig.tree.commit(THREAD, "Subject", &[], &Default::default()).unwrap_err();
+    assert!(failure.message.ends_with("taken back: clone, module."), "{failure:?}");
 }
 
 #[test]

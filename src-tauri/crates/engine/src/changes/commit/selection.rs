@@ -17,6 +17,8 @@ pub(super) struct Selection {
     pub files: BTreeMap<RelPath, File>,
     /// With the reason for each.
     pub left_out: BTreeMap<RelPath, String>,
+    /// The paths in HEAD or the index.
+    tracked: BTreeSet<RelPath>,
 }
 
 pub(super) struct File {
@@ -45,7 +47,8 @@ impl Selection {
         let shares = shares(store, git, contents, thread_id, &head)?;
         let pending: Vec<_> = shares.iter().filter(|share| share.net.is_some()).collect();
         let paths: Vec<_> = pending.iter().map(|share| share.path.clone()).collect();
-        let mut selection = Self { parent, files: BTreeMap::new(), left_out: BTreeMap::new() };
+        let tracked = head.keys().chain(index.keys()).chain(&special).cloned().collect();
+        let mut selection = Self { parent, files: BTreeMap::new(), left_out: BTreeMap::new(), tracked };
         for (share, version) in pending.into_iter().zip(git.versions(contents, &index, &paths)?) {
             let path = &share.path;
             let (is_special, is_dirty) = (special.contains(path), dirty.contains(path));
@@ -55,8 +58,29 @@ impl Selection {
                 Err(why) => drop(selection.left_out.insert(path.clone(), why.into())),
             }
         }
+        selection.keep_swaps_whole();
         selection.keep_renames_whole(contents, &shares)?;
         Ok(selection)
+    }
+
+    /// Drops all but the `chosen` paths, which may leave out some of those too.
+    pub fn narrow_to(&mut self, chosen: &BTreeSet<&RelPath>) {
+        self.files.retain(|path, _| chosen.contains(path));
+        self.keep_swaps_whole();
+    }
+
+    /// Git makes room for a file by dropping any file above it or inside it, from the commit and from the index.
+    fn keep_swaps_whole(&mut self) {
+        let stays = |path: &RelPath| self.files.get(path).is_none_or(|file| file.item.change.after.is_some());
+        let mut blocked = Vec::new();
+        for (path, _) in self.files.iter().filter(|(_, file)| file.item.change.after.is_some()) {
+            let above = path.ancestors().filter(|folder| self.tracked.contains(folder));
+            let inside = self.tracked.range(path.join(b"")..).take_while(|other| other.starts_with(path)).cloned();
+            blocked.extend(above.chain(inside).find(stays).map(|other| (path.clone(), other)));
+        }
+        for (path, other) in blocked {
+            self.leave_out(&path, format!("it takes the place of {other}, which the commit does not remove"));
+        }
     }
 
     /// A file under a new name brings the user's uncommitted lines with it, and half a rename would lose the file.

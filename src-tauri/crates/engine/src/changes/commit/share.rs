@@ -89,17 +89,28 @@ fn uncommitted<'a>(
     let mut so_far: Option<Net> = None;
     for step in steps {
         let net = match so_far {
-            Some(net) if !is_head(step.before)? => net.then(contents, step)?,
+            Some(net) if !is_head(step.before)? => followed_by(contents, net, step)?,
             _ => Net::of(step),
         };
         let committed = head.like(contents, net.after)?;
         let merged = merge(contents, net.before, committed, net.after)?;
         let is_in_head = merged.conflict.is_none() && merged.entry == committed && !net.overlapped;
-        so_far = (committed != net.after && !is_in_head).then_some(net);
+        so_far = (!is_head(step.after)? && !is_in_head).then_some(net);
     }
     let Some(net) = so_far else { return Ok(None) };
     let net = net.onto(contents, present)?;
     Ok((!is_head(present)? && (net.overlapped || net.before != net.after)).then_some(net))
+}
+
+/// The user may yet take back an edit that overlaps the work so far. So a step that does not build on that edit is
+/// added as if the edit had not been made, and only the file as it is now decides whether it is in the way.
+fn followed_by(contents: &Contents, net: Net, step: &Change) -> Result<Net> {
+    let with_edit = net.then(contents, step)?;
+    if !with_edit.overlapped {
+        return Ok(with_edit);
+    }
+    let without_edit = merge(contents, step.before, net.after, step.after)?;
+    Ok(if without_edit.conflict.is_none() { Net { after: without_edit.entry, ..net } } else { with_edit })
 }
 
 impl Worktree {

@@ -17,9 +17,11 @@ impl Git<'_> {
         Ok(status_rows(&self.list(&STATUS)?).filter_map(|(_, path)| self.inner(path)).collect())
     }
 
-    /// The same for the whole repository, from its top.
+    /// All that `git add` could take, from the top of the repository. That includes where its submodules stand.
     pub fn dirty_anywhere(&self) -> Result<BTreeSet<RelPath>> {
-        Ok(status_rows(&self.run(STATUS, b"")?).map(|(_, path)| RelPath::from_bytes(path)).collect())
+        let status = self.run(STATUS.into_iter().chain(["--ignore-submodules=dirty"]), b"")?;
+        let paths = records(&status).filter_map(|row| row.get(3..));
+        Ok(paths.map(|path| RelPath::from_bytes(path.strip_suffix(b"/").unwrap_or(path))).collect())
     }
 
     /// From a commit to the files as they are now, untracked ones included. Only what git sees on the disk is read
