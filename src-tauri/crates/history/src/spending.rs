@@ -1,7 +1,7 @@
 //! What each turn spent, and what agents last said of their quota.
 
 use rusqlite::{Connection, OptionalExtension, params};
-use tercet_protocol::{AgentId, Event, Failure, Quota, Spending, StreamEvent, Tokens, Usage};
+use tercet_protocol::{AgentId, Event, Failure, Outcome, Quota, Spending, StreamEvent, Tokens, Usage};
 
 use crate::History;
 use crate::columns::{Json, json, unsigned};
@@ -54,10 +54,14 @@ impl History {
     }
 }
 
-/// Books what an event says of spending. A turn in which no model was heard, such as an apply, has nothing to book.
+/// Books what an event says of spending. A turn with no figures counts as unknown if an agent finished it.
 pub(crate) fn book(db: &Connection, event: &StreamEvent) -> rusqlite::Result<()> {
     match &event.event {
-        Event::TurnEnd { usage: Usage { tokens, cost_usd, .. }, .. } if tokens.is_some() || cost_usd.is_some() => {
+        Event::TurnEnd { usage: Usage { tokens, cost_usd, .. }, outcome, .. } => {
+            let has_figures = tokens.is_some() || cost_usd.is_some();
+            if !has_figures && (*outcome != Outcome::Finished || is_apply(db, &event.run_id)?) {
+                return Ok(());
+            }
             let count = |pick: fn(Tokens) -> u64| tokens.map(|tokens| u32::try_from(pick(tokens)).unwrap_or(u32::MAX));
             db.prepare_cached(
                 "INSERT INTO spending SELECT project_id, date(? / 1000, 'unixepoch', 'localtime'), ?, ?, ?, ?, ?, ?
@@ -81,4 +85,11 @@ pub(crate) fn book(db: &Connection, event: &StreamEvent) -> rusqlite::Result<()>
             .map(drop),
         _ => Ok(()),
     }
+}
+
+/// The one kind of run that no model takes part in.
+fn is_apply(db: &Connection, run: &str) -> rusqlite::Result<bool> {
+    let sql = "SELECT 1 FROM runs JOIN event_batches ON run_id = id AND last_seq = first_seq
+               WHERE id = ? AND events ->> '$[0].errand' AND events ->> '$[0].mode' = 'fix'";
+    db.prepare_cached(sql)?.exists([run])
 }
