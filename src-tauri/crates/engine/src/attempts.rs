@@ -60,18 +60,13 @@ impl Project {
         let Attempt { id, thread_id, folder, .. } = self.open_attempt(attempt_id).await?;
         let _lock = self.await_thread_lock(&thread_id).await?;
         self.engine.pool.dismiss(|setup| setup.config.folder == folder);
-        self.with_worktree(move |worktree| worktree.discard_attempt(&id).map(drop)).await
+        self.with_worktree(move |worktree| worktree.discard_attempt(&id)).await
     }
 
     /// An attempt whose copy still exists.
     pub(crate) async fn open_attempt(&self, id: &str) -> Result<Attempt, Failure> {
         let id = id.to_owned();
-        let attempt = self.with_worktree(move |worktree| worktree.attempt(&id)).await?;
-        if attempt.state.is_open() {
-            return Ok(attempt);
-        }
-        let fate = if attempt.state == AttemptState::Applied { "applied" } else { "discarded" };
-        Err(Failure::bad_input(format!("Attempt {} was {fate}.", attempt.id), "Carry on in the project with Fix."))
+        self.with_worktree(move |worktree| worktree.open_attempt(&id)).await
     }
 }
 

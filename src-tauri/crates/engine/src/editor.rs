@@ -22,9 +22,6 @@ const HINT: &str = "Name your editor in Settings, such as: code --goto {file}:{l
 impl Project {
     pub fn open_in_editor(&self, path: &str, line: Option<u32>) -> Result<(), Failure> {
         let file = self.worktree.resolve(path)?;
-        if !file.exists() {
-            return Err(Failure::bad_input(format!("{path} does not exist."), "It may have been moved or deleted."));
-        }
         let chosen = self.engine.settings()?.editor.filter(|command| !command.trim().is_empty());
         let commands = chosen.as_deref().map_or(KNOWN_EDITORS.to_vec(), |command| vec![command]);
         let environment = &self.engine.environment;

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use tercet_agents::Environment;
 use tercet_protocol::{Failure, FailureCode};
 
+use crate::platform::keep_others_out;
+
 pub(crate) fn data_folder(environment: &Environment) -> Result<PathBuf, Failure> {
     let chosen = environment.get("TERCET_HOME").map(PathBuf::from);
     let folder = chosen.or_else(|| Some(dirs::data_local_dir()?.join("tercet"))).ok_or_else(|| {
@@ -20,19 +22,6 @@ pub(crate) fn data_folder(environment: &Environment) -> Result<PathBuf, Failure>
 pub(crate) fn create_private(folder: &Path) -> Result<(), Failure> {
     let created = DirBuilder::new().recursive(true).create(folder).and_then(|()| keep_others_out(folder));
     created.map_err(|error| cannot_write(folder, &error))
-}
-
-#[cfg(unix)]
-fn keep_others_out(path: &Path) -> io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    let mode = path.metadata()?.permissions().mode();
-    if mode & 0o077 == 0 { Ok(()) } else { std::fs::set_permissions(path, PermissionsExt::from_mode(mode & 0o700)) }
-}
-
-/// A user's local application data is private already.
-#[cfg(windows)]
-fn keep_others_out(_path: &Path) -> io::Result<()> {
-    Ok(())
 }
 
 pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Failure {

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use parking_lot::Mutex;
-use tercet_protocol::{Failure, RunOptions, ThreadId};
+use tercet_protocol::{Failure, Mode, RunOptions, ThreadId};
 
 pub(crate) use self::queue::Steer;
 use crate::Project;
@@ -42,6 +42,9 @@ impl Project {
     pub(crate) async fn check_message(&self, options: &RunOptions) -> Result<(), Failure> {
         if options.prompt.len() > MAX_TEXT_BYTES {
             return Err(Failure::bad_input("The message is over 8 MB.", "Put the text in a file, and name the file."));
+        }
+        if options.prompt.trim().is_empty() && options.mode != Mode::Review {
+            return Err(Failure::bad_input("The message is empty.", "Say what the agent should do."));
         }
         self.check_attachments(options)?;
         self.check_command(options).await

@@ -21,6 +21,7 @@ mod log;
 mod markdown;
 mod mcp;
 mod modes;
+mod platform;
 mod policy;
 mod pool;
 mod project;

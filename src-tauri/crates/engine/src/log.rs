@@ -16,7 +16,7 @@ use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::time::{FormatTime, SystemTime};
 use tracing_subscriber::prelude::*;
 
-use crate::{Listener, home};
+use crate::{Listener, home, platform};
 
 const MAX_FILE_BYTES: u64 = 1_000_000;
 const OLDER_FILES: usize = 3;
@@ -129,9 +129,7 @@ fn open(path: &Path) -> io::Result<File> {
 
 fn private_appending() -> std::fs::OpenOptions {
     let mut options = File::options();
-    options.create(true).read(true).append(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    platform::create_owner_only(options.read(true).append(true));
     options
 }
 

@@ -106,9 +106,6 @@ impl Task {
 
 impl Message {
     async fn gather(project: &Project, options: &RunOptions) -> Result<Self, Failure> {
-        if options.prompt.trim().is_empty() {
-            return Err(Failure::bad_input("The message is empty.", "Say what the agent should do."));
-        }
         // A command must stand alone, so the feedback waits for the next message.
         let thread = options.thread_id.as_deref().filter(|_| !options.is_command());
         Self::with_feedback(project, thread, options.prompt.clone()).await

@@ -74,7 +74,7 @@ impl Project {
     }
 
     async fn recovered_changes(&self, turn: TurnId) -> Option<Event> {
-        match self.with_worktree(move |worktree| worktree.recover().and_then(|_| worktree.summary(&turn))).await {
+        match self.with_worktree(move |worktree| worktree.summary(&turn)).await {
             Ok(summary) => summary.map(|summary| Event::Changes { summary }),
             Err(failure) => Some(Event::warning(failure.to_string())),
         }

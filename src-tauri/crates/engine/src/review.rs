@@ -83,7 +83,7 @@ impl Project {
             return Ok(Some(stored));
         }
         let edits = match stored.open_turn {
-            Some(turn) => self.with_worktree(move |tree| tree.recover().and_then(|_| tree.summary(&turn))).await?,
+            Some(turn) => self.with_worktree(move |tree| tree.summary(&turn)).await?,
             None => None,
         };
         self.change_debate(&thread, |debate| {

@@ -41,6 +41,10 @@ impl Seat {
         Self { name: format!("{} in {id}", self.name), copy, ..self }
     }
 
+    pub fn folder<'a>(&'a self, project: &'a Project) -> &'a PathBuf {
+        self.copy.as_ref().map_or(&project.folder, |copy| &copy.folder)
+    }
+
     /// A seat's name as the name that it has in the project, and the attempt whose copy it is in.
     pub fn parts(name: &str) -> (&str, Option<&str>) {
         name.split_once(" in ").map_or((name, None), |(name, attempt)| (name, Some(attempt)))
@@ -96,7 +100,7 @@ impl Project {
         access: Access,
         overrides: Option<&AgentOptions>,
     ) -> Result<Setup, Failure> {
-        let folder = seat.copy.as_ref().map_or(&self.folder, |copy| &copy.folder);
+        let folder = seat.folder(self);
         if !folder.is_dir() {
             let message = format!("{} no longer exists.", folder.display());
             return Err(Failure::bad_input(message, "Put the folder back, or open it where it is now."));

@@ -69,6 +69,11 @@ impl Worktree {
         self.if_stored(|store| Ok(store.get::<Work>(id)?))?.map(|work| work.attempt).ok_or_else(|| unknown(id))
     }
 
+    /// Fails for one that was applied or discarded.
+    pub(crate) fn open_attempt(&self, id: &str) -> Result<Attempt> {
+        self.if_stored(|store| Ok(Some(Work::open(store, id)?.0.attempt)))?.ok_or_else(|| unknown(id))
+    }
+
     pub fn update_attempt(&self, id: &str, change: impl FnOnce(&mut Attempt)) -> Result<Attempt> {
         let work = self.with_store(|store| {
             self.update_work(store, id, |work| {

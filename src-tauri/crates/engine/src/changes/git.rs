@@ -15,6 +15,7 @@ use tercet_checkpoints::{Folder, RelPath, Repository, path_from_bytes};
 use tercet_protocol::{Failure, FailureCode};
 
 use super::{Result, Worktree};
+use crate::platform;
 use crate::text::clip;
 
 /// They would point git at another repository, as they do when Tercet is started from a hook.
@@ -176,8 +177,7 @@ fn bare_command(worktree: &Worktree) -> Command {
     for name in REDIRECTIONS {
         command.env_remove(name);
     }
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000); // CREATE_NO_WINDOW
+    platform::hide_console(&mut command);
     command
 }
 

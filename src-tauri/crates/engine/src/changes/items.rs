@@ -1,7 +1,7 @@
 use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
-use tercet_checkpoints::{Change, Contents, PatchStyle, RelPath, Stats, pair_renames, write_patch};
+use tercet_checkpoints::{Change, Contents, Kind, PatchStyle, RelPath, Stats, pair_renames, write_patch};
 use tercet_protocol::FileChange;
 
 use super::Result;
@@ -79,6 +79,11 @@ pub(super) fn with_stats(contents: &Contents, mut items: Vec<Item>, earlier: &[I
         item.stats = Some(same.map_or(&*item, |same| same).stats(contents)?);
     }
     Ok(items)
+}
+
+/// An ignored folder, a repository or a special file, which gets a sentence at most and is never undone or applied.
+pub(super) fn is_beyond_reach(change: &Change) -> bool {
+    change.entries().all(|entry| matches!(entry.kind, Kind::IgnoredFolder | Kind::Repository | Kind::Special))
 }
 
 /// Tells the changes worth a row from the folders that only came or went with the files in them.

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use tercet_checkpoints::{Change, Contents, Folder, Kind, MAX_FILE_SIZE, RelPath, Snapshot, Stat, Store};
 use tercet_protocol::Timestamp;
 
-use super::items::{Item, name_some, with_renames, with_stats};
+use super::items::{Item, is_beyond_reach, name_some, with_renames, with_stats};
 use super::records::{Opening, Outcome, Turn};
 use super::{Explained, Result};
 
@@ -30,7 +30,7 @@ pub(super) fn work_out(
     let mut items = Vec::new();
     for change in changes {
         unrestorable.note(&change);
-        if change.entries().all(|entry| matches!(entry.kind, Kind::IgnoredFolder | Kind::Repository | Kind::Special)) {
+        if is_beyond_reach(&change) {
             continue;
         }
         let ignored = rules.ignore(&change.path, change.is_folder())?;

@@ -114,21 +114,20 @@ impl Worktree {
     }
 
     /// Closes what a crash left open, unless someone is at work in the folder.
-    pub fn recover(&self) -> Result<Vec<(TurnRef, ChangeSummary)>> {
+    pub fn recover(&self) -> Result<()> {
         self.if_stored(|store| {
             let is_open = store.newest::<Turn>()?.is_some_and(|turn| turn.open.is_some());
             if !is_open && store.newest::<Operation>()?.is_none_or(|operation| operation.settled) {
-                return Ok(Vec::new());
+                return Ok(());
             }
-            let Ok(lock) = self.try_lock("an interrupted turn is being closed")? else { return Ok(Vec::new()) };
-            let Some(turn) = self.close_abandoned(store, &lock)? else { return Ok(Vec::new()) };
-            let summary = self.summary_in(store, &turn.turn_id)?.unwrap_or_default();
-            Ok(vec![(turn, summary)])
+            let Ok(lock) = self.try_lock("an interrupted turn is being closed")? else { return Ok(()) };
+            self.close_abandoned(store, &lock)
         })
     }
 
     /// As the turn left it, whatever was kept or reverted since.
     pub fn summary(&self, turn_id: &str) -> Result<Option<ChangeSummary>> {
+        self.recover()?;
         self.if_stored(|store| self.summary_in(store, turn_id))
     }
 
@@ -148,14 +147,14 @@ impl Worktree {
     }
 
     /// Every writer does this first, so only the newest turn and the newest operation can be open.
-    fn close_abandoned(&self, store: &Store, _lock: &WriteLock) -> Result<Option<TurnRef>> {
+    fn close_abandoned(&self, store: &Store, _lock: &WriteLock) -> Result<()> {
         if let Some(operation) = store.newest::<Operation>()?.filter(|operation| !operation.settled) {
             self.settle_interrupted(store, operation)?;
         }
-        let Some(turn) = store.newest::<Turn>()?.filter(|turn| turn.open.is_some()) else { return Ok(None) };
+        let Some(turn) = store.newest::<Turn>()?.filter(|turn| turn.open.is_some()) else { return Ok(()) };
         self.compare_turn(store, &turn.reference.turn_id, Some(&Explained::default()))?;
         self.changed(&turn.reference.thread_id);
-        Ok(Some(turn.reference))
+        Ok(())
     }
 
     /// Records what an open turn has done so far. `explained` closes it.

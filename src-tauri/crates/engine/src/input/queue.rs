@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use tercet_protocol::{Event, Failure, Mode, Queue, QueuedMessage, RunOptions, Update};
+use tercet_protocol::{Event, Failure, Queue, QueuedMessage, RunOptions, Update};
 
 use crate::{Project, new_id};
 
@@ -35,7 +35,7 @@ impl Project {
         let thread = self.find_thread(options.thread_id.as_deref())?;
         let (id, thread_id) = (new_id(), thread.id.clone());
         self.complete(&mut options, Some(thread)).await?;
-        self.check_queued(&options).await?;
+        self.check_message(&options).await?;
         if steer {
             check_steer(&options)?;
         }
@@ -66,7 +66,7 @@ impl Project {
                 let first_word = |text: &str| text.split_whitespace().next().map(str::to_owned);
                 let command = options.command.filter(|_| first_word(&prompt) == first_word(&options.prompt));
                 let options = RunOptions { prompt, command, ..options };
-                self.check_queued(&options).await?;
+                self.check_message(&options).await?;
                 self.history().save_queued(thread, id, &options)?;
             }
             None => self.history().remove_queued(id)?,
@@ -139,13 +139,6 @@ impl Project {
             run.steers.send_modify(|steers| steers.push(steer));
         }
         Ok(())
-    }
-
-    async fn check_queued(&self, options: &RunOptions) -> Result<(), Failure> {
-        if options.prompt.trim().is_empty() && options.mode != Mode::Review {
-            return Err(Failure::bad_input("The message is empty.", "Say what the agent should do."));
-        }
-        self.check_message(options).await
     }
 
     fn find_queued(&self, thread: &str, id: &str) -> Result<RunOptions, Failure> {

@@ -1,19 +1,21 @@
 //! The debate as a pure state machine. [`Debate::next`] says whose turn it is, and the other methods take what they said.
 
+mod user;
+
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use tercet_protocol::{
-    AgentChoice, Failure, FindingAction, FindingSeverity, FindingStatus, Review, ReviewOptions, ReviewScope,
-    ReviewStep, ReviewVerdict, Reviewer, RoundUsage, Speaker, Stance, TurnId, UndoTarget, Usage,
+    AgentChoice, Failure, FindingSeverity, FindingStatus, Review, ReviewOptions, ReviewScope, ReviewVerdict, Reviewer,
+    RoundUsage, Speaker, TurnId, UndoTarget, Usage,
 };
 
 use super::block::Report;
 use super::duplicates::closest;
 use super::point::{Point, Position};
 
-pub(super) const DEFAULT_ROUNDS: u32 = 4;
+const DEFAULT_ROUNDS: u32 = 4;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -171,67 +173,6 @@ impl Debate {
         self.ending.get_or_insert_with(|| why.to_owned());
     }
 
-    /// Sets an ended debate going again.
-    pub fn resume(&mut self, step: &ReviewStep) -> Result<(), Failure> {
-        let refuse = |message: &str, hint: &str| Err(Failure::bad_input(message, hint));
-        match (step, self.phase == Phase::Settled) {
-            (ReviewStep::Fix { .. } | ReviewStep::Recheck, false) => {
-                return refuse("The review is incomplete.", "First retry, or go on without the reviewer that failed.");
-            }
-            (ReviewStep::Retry | ReviewStep::Swap { .. } | ReviewStep::Drop { .. }, true) => {
-                return refuse("The review is complete, so there is nothing to retry.", "Ask for a re-check instead.");
-            }
-            (ReviewStep::Retry, _) => {}
-            (ReviewStep::Swap { reviewer, with }, _) => {
-                self.drop_reviewer(*reviewer)?;
-                self.panel.push(Panelist::new(with.clone()));
-            }
-            (ReviewStep::Drop { reviewer }, _) => {
-                if self.panel.iter().filter(|panelist| !panelist.reviewer.dropped).count() == 1 {
-                    return refuse("A review needs at least one reviewer.", "Retry it, or swap it for another agent.");
-                }
-                self.drop_reviewer(*reviewer)?;
-            }
-            (ReviewStep::Fix { findings }, _) => {
-                if findings.is_empty() || self.options.author.is_none() {
-                    return refuse("A fix needs findings and an author.", "Tick some findings, and choose an author.");
-                }
-                for id in findings {
-                    self.point(*id)?.reopen();
-                }
-                (self.phase, self.last_round) = (Phase::Author(findings.clone()), true);
-            }
-            (ReviewStep::Recheck, _) => {
-                self.reopen_fixes_in(&self.reverted.clone());
-                self.last_round = true;
-                self.begin_round();
-            }
-        }
-        self.panel
-            .iter_mut()
-            .filter(|panelist| panelist.is_due())
-            .for_each(|panelist| panelist.reviewer.failure = None);
-        self.ending = None;
-        Ok(())
-    }
-
-    pub fn act(&mut self, id: u32, action: FindingAction) -> Result<(), Failure> {
-        let round = self.round;
-        let point = self.point(id)?;
-        match action {
-            FindingAction::Dismiss => point.finding.status = FindingStatus::Dismissed,
-            FindingAction::Reopen => point.reopen(),
-            FindingAction::Reply { text } => point.remark(Speaker::User, round, Stance::Reply, text),
-        }
-        Ok(())
-    }
-
-    /// A fix that the user took back is no fix.
-    pub fn notice_reverts(&mut self, reverted: BTreeSet<String>) {
-        self.reopen_fixes_in(&(&reverted - &self.reverted));
-        self.reverted = reverted;
-    }
-
     pub fn view(&self) -> Review {
         let mut findings: Vec<_> = self.points.iter().map(|point| point.finding.clone()).collect();
         findings.sort_by_key(|finding| Reverse(finding.severity));
@@ -314,24 +255,5 @@ impl Debate {
                 taken.insert(at);
             }
         }
-    }
-
-    fn drop_reviewer(&mut self, index: u32) -> Result<(), Failure> {
-        let panelist = self.panel.get_mut(index as usize).filter(|panelist| !panelist.reviewer.dropped);
-        let missing = || Failure::bad_input("The review has no such reviewer.", "Choose one of its reviewers.");
-        panelist.ok_or_else(missing)?.reviewer.dropped = true;
-        Ok(())
-    }
-
-    fn reopen_fixes_in(&mut self, paths: &BTreeSet<String>) {
-        let undone = |point: &&mut Point| {
-            point.is_fixed() && point.finding.file.as_ref().is_some_and(|file| paths.contains(file))
-        };
-        self.points.iter_mut().filter(undone).for_each(Point::reopen);
-    }
-
-    fn point(&mut self, id: u32) -> Result<&mut Point, Failure> {
-        let missing = || Failure::bad_input(format!("The review has no finding {id}."), "Choose one from its list.");
-        self.points.iter_mut().find(|point| point.finding.id == id).ok_or_else(missing)
     }
 }

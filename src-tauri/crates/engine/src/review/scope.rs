@@ -99,7 +99,7 @@ impl Project {
         reviewer: &Seat,
         mut findings: Vec<Raised>,
     ) -> Result<Vec<Raised>, Failure> {
-        let folder = reviewer.copy.as_ref().map_or(&self.folder, |copy| &copy.folder).clone();
+        let folder = reviewer.folder(self).clone();
         self.with_worktree(move |worktree| {
             for finding in &mut findings {
                 let Some(file) = &finding.file else { continue };

@@ -72,7 +72,7 @@ impl Guard {
 
 async fn watch(turn: &Turn<'_>) -> Watch {
     let project = &turn.run.project;
-    let folder = turn.spec.seat.copy.as_ref().map_or(&project.folder, |copy| &copy.folder).clone();
+    let folder = turn.spec.seat.folder(project).clone();
     let home = project.engine.home.clone();
     blocking(move || Watch::start(&folder, &home)).await
 }
@@ -108,7 +108,11 @@ pub(super) async fn checkpoint(turn: &Turn<'_>, options: &AgentOptions) -> Resul
             taking.await
         }
     };
-    guard.inspect(|_| turn.emit(Event::Checkpoint)).map_err(halt)
+    let guard = guard.map_err(halt)?;
+    turn.emit(Event::Checkpoint);
+    // No file changes before the thread knows of the turn, or a crash could hide its diff.
+    turn.run.flush().await?;
+    Ok(guard)
 }
 
 /// Waits until nobody else writes to the project, and tells who does.

@@ -39,7 +39,7 @@ fn changes_show_while_the_turn_works_also_in_another_process() {
     let changes = other.changes(THREAD, &scope).unwrap();
     assert_eq!((changes.live, paths(&changes.summary)), (true, vec!["a"]));
     assert_eq!(rig.diff(&scope, "a").hunks[0].lines[1].text, "halfway");
-    assert_eq!(other.recover().unwrap(), []);
+    other.recover().unwrap();
     rig.sh("echo a > a; echo b > b");
     rig.updates.lock().clear();
     rig.tree.finish_turn(guard, Explained::default()).unwrap();
@@ -53,9 +53,8 @@ fn a_turn_that_a_crash_left_open_is_closed_and_may_all_be_the_users() {
     let rig = Rig::new("echo a > a");
     let (id, _) = rig.begin(THREAD);
     rig.sh("echo agent > a");
-    let recovered = rig.reopen().recover().unwrap();
-    assert_eq!((&recovered[0].0, yours(&recovered[0].1)), (&reference(THREAD, &id), vec!["a"]));
-    assert_eq!(rig.tree.recover().unwrap(), []);
+    assert_eq!(yours(&rig.reopen().summary(&id).unwrap().unwrap()), ["a"]);
+    assert!(!rig.tree.changes(THREAD, &thread()).unwrap().live);
 
     let (id, _) = rig.begin(THREAD);
     rig.sh("echo b > b");

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use tercet_checkpoints::{Change, Folder, Kind, ScanOptions, Snapshot, Store, disk_usage};
+use tercet_checkpoints::{Change, Folder, ScanOptions, Snapshot, Store, disk_usage};
 use tercet_protocol::ChangeSummary;
 
 use super::Work;
-use crate::changes::items::{Item, listed, name_some, with_renames, with_stats};
+use crate::changes::items::{Item, is_beyond_reach, listed, name_some, with_renames, with_stats};
 use crate::changes::{Result, Worktree};
 
 impl Worktree {
@@ -83,10 +83,7 @@ impl Worktree {
             |change: &Change| change.after.is_some() && work.litter.get(&change.path) == change.after.as_ref();
         let (mut rules, mut items, mut new_ignored) = (base.ignore_rules(store)?, Vec::new(), Vec::new());
         for change in changes.into_iter().filter(|change| !is_litter(change)) {
-            if change
-                .entries()
-                .any(|entry| !matches!(entry.kind, Kind::IgnoredFolder | Kind::Repository | Kind::Special))
-            {
+            if !is_beyond_reach(&change) {
                 items.push(Item { ignored: rules.ignore(&change.path, change.is_folder())?, ..change.into() });
             } else if change.before.is_none() {
                 new_ignored.push(change.path);

@@ -1,0 +1,48 @@
+//! All that differs between Unix and Windows.
+
+use std::fs::OpenOptions;
+use std::io;
+use std::path::Path;
+use std::process::Command;
+
+pub(crate) use imp::{create_owner_only, hide_console, keep_others_out};
+
+#[cfg(unix)]
+mod imp {
+    use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+
+    use super::*;
+
+    pub fn keep_others_out(path: &Path) -> io::Result<()> {
+        let mode = path.metadata()?.permissions().mode();
+        if mode & 0o077 == 0 { Ok(()) } else { std::fs::set_permissions(path, PermissionsExt::from_mode(mode & 0o700)) }
+    }
+
+    pub fn create_owner_only(options: &mut OpenOptions) {
+        options.create(true).mode(0o600);
+    }
+
+    pub fn hide_console(_command: &mut Command) {}
+}
+
+/// A user's local application data is private already.
+#[cfg(windows)]
+mod imp {
+    use std::os::windows::process::CommandExt;
+
+    use super::*;
+
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+
+    pub fn keep_others_out(_path: &Path) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn create_owner_only(options: &mut OpenOptions) {
+        options.create(true);
+    }
+
+    pub fn hide_console(command: &mut Command) {
+        command.creation_flags(CREATE_NO_WINDOW);
+    }
+}
