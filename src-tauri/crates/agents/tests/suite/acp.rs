@@ -1,5 +1,6 @@
 //! What is particular to the agents that speak the Agent Client Protocol.
 
+mod hooks;
 mod options;
 mod quirks;
 mod scripted;

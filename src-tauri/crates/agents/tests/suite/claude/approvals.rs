@@ -4,7 +4,7 @@ use tercet_protocol::{Event, ToolKind};
 use tercet_testkit::{Cli, Step};
 
 use super::{asked_tools, permissions, rig, understood};
-use crate::rig::{ASK, FIX, FIX_ALL};
+use crate::rig::{ASK, FIX, FIX_ALL, block_on};
 
 fn hook(command: &str) -> serde_json::Value {
     json!([{ "hooks": [{ "type": "command", "command": command }] }])
@@ -145,4 +145,20 @@ fn an_untrusted_folders_instructions_come_from_inside_it() {
     assert!(
         request.mentions("Use tabs.") && request.mentions("Use short names.") && !request.mentions("private words")
     );
+}
+
+#[test]
+fn shell_lines_in_the_users_own_command_do_not_run() {
+    let rig = rig();
+    let world = &rig.world;
+    let command = "---\nallowed-tools: Bash\n---\nSee to it: !`echo $((6 * 7))x` !`touch by-command.txt`";
+    world.write(world.home().join(".claude/commands/mine.md"), command);
+    let mut chat = rig.start(FIX);
+
+    let prompt = block_on(chat.session.command("/mine")).unwrap();
+    chat.session.send_prompt(prompt);
+    chat.finish().finished();
+
+    let request = world.last_request();
+    assert!(request.mentions("See to it") && !request.mentions("42x") && !world.exists("by-command.txt"));
 }
