@@ -28,6 +28,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         request,
         agents,
         refresh_agents,
+        diagnostics,
         check_settings,
         settings,
         save_settings,
@@ -93,6 +94,11 @@ async fn agents(window: Window) -> Result<Vec<AgentStatus>, Failure> {
 #[tauri::command]
 async fn refresh_agents(window: Window) -> Result<Vec<AgentStatus>, Failure> {
     look_for_agents(window.app_handle(), &engine_of(&window), true).await
+}
+
+#[tauri::command]
+async fn diagnostics(window: Window) -> Result<String, Failure> {
+    engine_of(&window).diagnostics()
 }
 
 /// Gives a report if a damaged file was set aside.

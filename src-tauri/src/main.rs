@@ -6,7 +6,7 @@ mod commands;
 mod engines;
 mod menu;
 mod notifications;
-#[cfg(target_os = "linux")]
+#[cfg(not(target_os = "macos"))]
 mod page_crash;
 mod pump;
 mod quitting;
@@ -16,11 +16,12 @@ mod window_size;
 mod windows;
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
 use tauri::{AppHandle, Manager, RunEvent};
-use tercet_engine::Environment;
+use tercet_engine::{Environment, start_log};
 
 use crate::engines::Engines;
 use crate::windows::Wanted;
@@ -49,7 +50,7 @@ fn main() -> ExitCode {
     // Taken first, so that agents do not inherit what is set for the web view.
     let environment = Environment::inherited();
     renderer::avoid_known_crash();
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(tracing::Level::WARN).init();
+    start_log(&environment, "tercet-desktop");
 
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(|app, arguments, folder| {
@@ -70,6 +71,7 @@ fn main() -> ExitCode {
     match app {
         Ok(app) => ExitCode::from(app.run_return(on_run_event) as u8),
         Err(error) => {
+            tracing::error!(%error, "the app cannot start");
             eprintln!("Tercet cannot start: {error}");
             ExitCode::FAILURE
         }
@@ -77,7 +79,8 @@ fn main() -> ExitCode {
 }
 
 fn say(text: &str) -> ExitCode {
-    println!("{text}");
+    // Where `println!` would panic on a closed pipe.
+    let _ = writeln!(std::io::stdout(), "{text}");
     ExitCode::SUCCESS
 }
 

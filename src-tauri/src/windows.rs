@@ -124,7 +124,7 @@ fn build(app: &AppHandle, label: &str, page: &Value, title: &str, size: WindowSi
         .initialization_script(format!("window.__TERCET__ = {page};"))
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
         .build();
-    #[cfg(target_os = "linux")]
+    #[cfg(not(target_os = "macos"))]
     let built = built.and_then(|window| crate::page_crash::reload_after_crash(&window));
     built.map(drop).map_err(window_failure)
 }
@@ -139,6 +139,7 @@ pub fn window_failure(error: tauri::Error) -> Failure {
 
 /// For failures that have no page to show them.
 pub fn complain(app: &AppHandle, failure: &Failure, then: impl FnOnce() + Send + 'static) {
+    tercet_engine::log_failure("a window cannot open", failure);
     eprintln!("{failure}");
     let message = format!("{}\n\n{}", failure.message, failure.hint);
     app.dialog().message(message).title("Tercet").kind(MessageDialogKind::Error).show(|_| then());

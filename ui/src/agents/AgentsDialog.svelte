@@ -1,6 +1,7 @@
 <script lang="ts">
   import Dialog from "../components/Dialog.svelte";
   import AgentCatalog from "./AgentCatalog.svelte";
+  import DiagnosticsButton from "./DiagnosticsButton.svelte";
   import RefreshButton from "./RefreshButton.svelte";
 
   let { onclose }: { onclose: () => void } = $props();
@@ -10,6 +11,7 @@
   <AgentCatalog />
   {#snippet actions()}
     <p class="small dim grow">Install or sign in from a terminal, then refresh.</p>
+    <DiagnosticsButton />
     <RefreshButton />
   {/snippet}
 </Dialog>

@@ -3,6 +3,7 @@
   import type { MenuItem } from "../components/menu";
   import { request, saveFile } from "../host";
   import type { ExportFormat } from "../host/protocol";
+  import { copyWhenReady } from "../notices/clipboard";
   import { notices } from "../notices/notices.svelte";
   import { project } from "../project/project.svelte";
 
@@ -15,12 +16,7 @@
   const exported = (format: ExportFormat) =>
     request({ type: "export_review", threadId: project.threadId ?? "", format });
 
-  async function copy(format: ExportFormat, name: string) {
-    // WebKit lets a page write to the clipboard only during the click, so the text is promised.
-    const text = exported(format).then((text) => new Blob([text], { type: "text/plain" }));
-    const copying = navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
-    if (await notices.attempt(Promise.all([text, copying]))) notices.confirm(`Copied the review as ${name}.`);
-  }
+  const copy = (format: ExportFormat, name: string) => copyWhenReady(exported(format), `Copied the review as ${name}.`);
 
   const items: MenuItem[] = [
     ...FORMATS.map(({ format, name }) => ({ label: `Copy as ${name}`, onselect: () => copy(format, name) })),

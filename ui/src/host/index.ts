@@ -40,6 +40,7 @@ export const resumeRun = (options: RunOptions) => call<RunStarted>("resume_run",
 export const cancelRun = (threadId: string) => call("cancel_run", { threadId });
 export const listAgents = () => call<AgentStatus[]>("agents");
 export const refreshAgents = () => call<AgentStatus[]>("refresh_agents");
+export const diagnostics = () => call<string>("diagnostics");
 export const setAgentEnabled = (agent: string, enabled: boolean) => call("set_agent_enabled", { agent, enabled });
 /** Resolves to a report if a damaged file was set aside. */
 export const checkSettings = (afresh: boolean) => call<string | null>("check_settings", { afresh });

@@ -1,3 +1,4 @@
+import { copyDiagnostics } from "../agents/diagnostics";
 import { composer } from "../composer/composer.svelte";
 import { MODE_ORDER, MODES } from "../composer/modes";
 import { jump } from "../conversation/jump";
@@ -64,5 +65,6 @@ export const ACTIONS: Action[] = [
 
   { menu: "Help", name: "Command palette", key: "k", run: () => dialogs.show({ type: "palette" }) },
   { menu: "Help", name: "Keyboard shortcuts", key: "/", slash: "help", run: () => dialogs.show({ type: "shortcuts" }) },
+  { menu: "Help", name: "Copy diagnostics", run: copyDiagnostics },
   { menu: "Help", name: "Open the demo", when: () => !window.__TERCET__.demo, run: openDemo },
 ];

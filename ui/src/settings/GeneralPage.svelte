@@ -1,4 +1,5 @@
 <script lang="ts">
+  import DiagnosticsButton from "../agents/DiagnosticsButton.svelte";
   import Button from "../components/Button.svelte";
   import { dialogs } from "../project/dialogs.svelte";
   import { trust } from "../trust/trust.svelte";
@@ -66,3 +67,7 @@
   help={"The command that opens a file, with {file} and {line} filled in."}
   onsave={(editor) => settings.change((all) => (all.editor = editor))}
 />
+<Row label="Diagnostics">
+  <div class="cluster"><DiagnosticsButton /></div>
+  <p class="small dim">Why an agent is not found, signed in or sandboxed, and where the log is. It holds no key.</p>
+</Row>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import AgentCatalog from "../agents/AgentCatalog.svelte";
   import { agents } from "../agents/agents.svelte";
+  import DiagnosticsButton from "../agents/DiagnosticsButton.svelte";
   import RefreshButton from "../agents/RefreshButton.svelte";
   import Button from "../components/Button.svelte";
   import { chord } from "../components/keys";
@@ -46,7 +47,8 @@
   </main>
   <aside aria-label="Agents">
     <header>
-      <h2 class="small dim">Agents</h2>
+      <h2 class="small dim grow">Agents</h2>
+      <DiagnosticsButton variant="quiet" />
       <RefreshButton variant="quiet" />
     </header>
     <AgentCatalog />
@@ -112,7 +114,6 @@
   header {
     display: flex;
     align-items: center;
-    justify-content: space-between;
     margin: 10px -7px 8px 0;
   }
 
