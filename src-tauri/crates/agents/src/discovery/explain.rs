@@ -17,7 +17,8 @@ impl Discovery {
     pub fn why_missing(&self, agent: &Agent, explicit: Option<&Path>) -> Vec<String> {
         let (profile, known) = (agent.profile(), self.cache.read());
         let folders = Folders::new(&self.environment, &known.login_path);
-        let names: Vec<&Path> = explicit.map_or(profile.commands.iter().map(Path::new).collect(), |path| vec![path]);
+        let usual = profile.commands.iter().chain(profile.ambiguous_command.iter().map(|(name, _)| name));
+        let names: Vec<&Path> = explicit.map_or(usual.map(Path::new).collect(), |path| vec![path]);
         let others = if explicit.is_none() { namesakes(profile, &folders) } else { Vec::new() };
         let mut reasons = Vec::new();
         if let Some(path) = explicit {

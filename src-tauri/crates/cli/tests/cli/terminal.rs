@@ -47,6 +47,57 @@ fn a_closed_pipe_stops_the_run_quietly() {
 }
 
 #[test]
+fn every_command_ends_quietly_on_a_closed_pipe() {
+    let world = world();
+    let demo = |line: &str| command(&world, &[vec!["--demo"], line.split(' ').collect()].concat());
+    for line in [
+        "--help",
+        "ask --help",
+        "--version",
+        "completions bash",
+        "demo",
+        "agents",
+        "agents -v",
+        "ask -a lark median",
+        "fix -a lark median",
+        "diff",
+        "undo --yes",
+        "redo --yes",
+        "review -a wren",
+        "compare -a lark,wren median",
+        "attempts",
+        "discard wren --json",
+        "apply lark --yes",
+        "checkpoint",
+        "threads",
+        "search median",
+        "export",
+        "fork",
+        "import --json",
+        "usage",
+        "trust --json",
+        "mcp",
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ended = demo(line).stdout(writer).output().unwrap();
+        let told = String::from_utf8_lossy(&ended.stderr);
+        assert!(matches!(ended.status.code(), Some(0 | 3)) && !told.contains("error"), "{line}: {ended:?}");
+    }
+}
+
+#[test]
+fn a_spinner_shows_a_silent_wait_and_is_gone_before_the_answer() {
+    let (world, gate) = (world(), Gate::new());
+    let prompt = world.script("slow", [Step::gate(&gate), Step::text("At last.")]);
+    let mut running = on_terminal(&world, &["ask", &prompt]);
+    running.expect("read-only").expect("Working, ");
+    gate.open();
+
+    running.end().exits(0).prints("\r\x1b[KAt last.");
+}
+
+#[test]
 fn open_hands_the_folder_to_the_desktop_app() {
     let world = world();
     let installed = world.outside().join("tercet");
