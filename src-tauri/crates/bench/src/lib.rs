@@ -13,6 +13,7 @@ mod hosted;
 mod launch;
 mod measure;
 mod overhead;
+mod package;
 mod page;
 mod replay;
 mod row;
@@ -31,7 +32,7 @@ use crate::row::Row;
 
 type Group = fn(&Bench) -> Vec<Row>;
 
-const GROUPS: [(&str, Group); 17] = [
+const GROUPS: &[(&str, Group)] = &[
     ("first-text", first_text::warm),
     ("one-shot", first_text::one_shot),
     ("launch", launch::launch),
@@ -49,6 +50,7 @@ const GROUPS: [(&str, Group); 17] = [
     ("json-stream", overhead::stream),
     ("engine-memory", overhead::memory),
     ("scale", scale::scale),
+    ("package", package::size),
 ];
 
 #[derive(Parser)]
@@ -78,7 +80,8 @@ pub fn run() -> ExitCode {
     }
     let groups: Vec<_> = GROUPS.iter().filter(|(name, _)| name.contains(&filter)).collect();
     if groups.is_empty() {
-        eprintln!("No group matches \"{filter}\". The groups are {}.", GROUPS.map(|(name, _)| name).join(", "));
+        let names: Vec<_> = GROUPS.iter().map(|(name, _)| *name).collect();
+        eprintln!("No group matches \"{filter}\". The groups are {}.", names.join(", "));
         return ExitCode::from(2);
     }
     let (mut rows, mut status) = (Vec::new(), ExitCode::SUCCESS);
