@@ -49,7 +49,7 @@ fn main() -> ExitCode {
     };
     // Taken first, so that agents do not inherit what is set for the web view.
     let environment = Environment::inherited();
-    renderer::avoid_known_crash();
+    renderer::choose();
     start_log(&environment, "tercet-desktop");
 
     let app = tauri::Builder::default()

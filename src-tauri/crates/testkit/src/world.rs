@@ -22,6 +22,8 @@ use crate::model::Model;
 use crate::service::Service;
 use crate::{Cli, Request, Step, When, wait_for};
 
+const RENDERER_SWITCH: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+
 /// A home, a project folder and a scripted model, with all five CLIs on offer and signed in to that model.
 ///
 /// Dropping it ends its processes and deletes its files.
@@ -60,6 +62,7 @@ impl World {
         world.set_var("PATH", std::env::var_os("PATH").unwrap());
         world.set_var("LANG", "C.UTF-8");
         world.set_var("SHELL", "/bin/bash");
+        world.set_var(RENDERER_SWITCH, "0");
         world.set_var(processes::MARK, world.root());
         world.set_up_git();
         for cli in Cli::ALL {
@@ -123,6 +126,11 @@ impl World {
 
     pub fn remove_var(&self, name: &str) {
         self.variables.lock().remove(name);
+    }
+
+    /// Lets the app choose how to draw. Otherwise it draws as with a GPU, which screenshots need.
+    pub fn use_own_renderer(&self) {
+        self.remove_var(RENDERER_SWITCH);
     }
 
     /// A command that runs in the project, with this world's variables alone and no input.
