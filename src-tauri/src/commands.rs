@@ -14,7 +14,7 @@ use tercet_protocol::{
 };
 use tokio::sync::oneshot;
 
-use crate::pump::{self, Page, Pages};
+use crate::pump::{self, Entry, Page, Pages};
 use crate::window_size::WindowSize;
 use crate::windows::{self, Projects, engine_of};
 use crate::{menu, quitting, settings_store};
@@ -62,7 +62,7 @@ fn project(window: &Window) -> Result<Arc<Project>, Failure> {
 }
 
 #[tauri::command]
-async fn connect(window: Window, updates: Channel<Vec<Update>>, cues: Channel<Cue>) {
+async fn connect(window: Window, updates: Channel<Vec<Entry>>, cues: Channel<Cue>) {
     window.state::<Pages>().connect(window.label(), Page { updates, cues });
 }
 

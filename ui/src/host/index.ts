@@ -1,6 +1,7 @@
 // The only module that talks to Tauri. Every call rejects with a `Failure`.
 
 import { Channel, invoke } from "@tauri-apps/api/core";
+import { joinDeltas } from "./deltas";
 import { oncePerFrame } from "./frames";
 import type {
   AgentStatus,
@@ -83,7 +84,7 @@ export async function connect(): Promise<void> {
     for (const handler of handlers) handler(update);
   });
   // Apart from the channel, which would wait for ever for a message whose handler threw.
-  const updates = new Channel<Update[]>((batch) => queueMicrotask(() => deliver(batch)));
+  const updates = new Channel<(Update | string)[]>((batch) => queueMicrotask(() => deliver(joinDeltas(batch))));
   const cues = new Channel<Cue>((cue) => queueMicrotask(() => cueHandlers.forEach((handler) => void handler(cue))));
   await call("connect", { updates, cues });
 }

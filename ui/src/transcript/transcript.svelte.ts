@@ -1,6 +1,7 @@
 import { toFailure } from "../host";
 import { coalesce } from "../host/coalesce";
-import type { Failure, StreamEvent, ThreadPage } from "../host/protocol";
+import { firstSeq, type Joined, partAfter } from "../host/deltas";
+import type { Failure, ThreadPage } from "../host/protocol";
 import { fold, type Run } from "./run.svelte";
 
 /** A thread's stored pages and live events, joined with no gap and no repeat. */
@@ -19,14 +20,14 @@ export class Transcript {
   readonly #fetch: (before?: number) => Promise<ThreadPage>;
   #lastSeq = 0;
   /** Holds live events while a page is on its way. */
-  #buffer: StreamEvent[] | undefined;
+  #buffer: Joined[] | undefined;
 
   constructor(fetch: (before?: number) => Promise<ThreadPage>) {
     this.#fetch = fetch;
   }
 
   readonly reload = coalesce(async () => {
-    const buffer: StreamEvent[] = [];
+    const buffer: Joined[] = [];
     this.#buffer = buffer;
     try {
       this.#replaceLatest(await this.#fetch());
@@ -38,24 +39,33 @@ export class Transcript {
     }
   });
 
-  receive(event: StreamEvent) {
+  receive(event: Joined) {
     if (this.#buffer) this.#buffer.push(event);
-    else if (event.seq > this.#lastSeq + 1) this.reload();
+    else if (firstSeq(event) > this.#lastSeq + 1) this.reload();
     else if (event.seq > this.#lastSeq) {
+      this.runs = fold(this.runs, partAfter(event, this.#lastSeq));
       this.#lastSeq = event.seq;
-      this.runs = fold(this.runs, event);
     }
   }
 
-  /** Calls `beforeAdding` in the same tick as the runs grow, so that a list can hold its place. */
-  async loadEarlier(beforeAdding: () => void) {
-    const before = this.earlier;
-    if (before === undefined) return;
-    const page = await this.#fetch(before);
-    if (before !== this.earlier) return;
+  /**
+   * Reads pages until one `isEnough`, and adds them in one go.
+   * Calls `beforeAdding` in the same tick as the runs grow, so that a list can hold its place.
+   */
+  async loadEarlier(beforeAdding: () => void, isEnough: (page: Run[]) => boolean = () => true) {
+    const first = this.earlier;
+    if (first === undefined) return;
+    const pages: Run[][] = [];
+    let before: number | undefined = first;
+    do {
+      const page: ThreadPage = await this.#fetch(before);
+      if (first !== this.earlier) return;
+      pages.unshift(page.events.reduce(fold, []));
+      before = page.earlier;
+    } while (before !== undefined && !isEnough(pages[0] ?? []));
     beforeAdding();
-    this.runs = [...page.events.reduce(fold, []), ...this.runs];
-    this.earlier = page.earlier;
+    this.runs = [...pages.flat(), ...this.runs];
+    this.earlier = before;
   }
 
   /** Keeps the earlier pages and the finished runs that are already held, and with them their open folds. */

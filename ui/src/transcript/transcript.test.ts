@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { joinDeltas } from "../host/deltas";
 import type { StreamEvent, ThreadPage, ThreadSummary } from "../host/protocol";
 import { done, numbered, runStart, text, turnStart } from "./fixtures";
 import { Transcript } from "./transcript.svelte";
@@ -39,6 +40,17 @@ describe("a transcript", () => {
         hear(stream.slice(Math.max(firstHeard, 4)));
         expect([answerOf(transcript), asked.length]).toEqual(["abcd", 0]);
       }
+    }
+  });
+
+  it("shows each piece of a joined delta once, wherever the page ends", async () => {
+    for (let stored = 2; stored <= stream.length; stored++) {
+      const { transcript, asked, answer, hear } = opened();
+      const updates = joinDeltas([{ type: "event", event: { ...(stream[2] as StreamEvent) } }, "b", "c", "d"]);
+      hear(updates.flatMap((update) => (update.type === "event" ? update.event : [])));
+      await answer(page(stream.slice(0, stored)));
+      hear(numbered([text("e")], 7));
+      expect([updates.length, answerOf(transcript), asked.length]).toEqual([1, "abcde", 0]);
     }
   });
 
