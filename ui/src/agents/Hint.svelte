@@ -1,6 +1,6 @@
 <script lang="ts">
   import CopyButton from "../components/CopyButton.svelte";
-  import Link from "../markdown/Link.svelte";
+  import { drawing } from "../markdown/draw";
 
   /** `hint` is a command to copy, or an address to visit. */
   let { label, hint }: { label: string; hint: string } = $props();
@@ -9,7 +9,7 @@
 <p class="small">
   <span class="dim label">{label}</span>
   {#if /^https:\S+$/.test(hint)}
-    <Link target={{ type: "web", url: hint }}>{hint}</Link>
+    <span {@attach drawing([{ type: "link", target: { type: "web", url: hint }, children: [hint] }])}></span>
   {:else}
     <code>{hint}</code>
     <CopyButton text={hint} />

@@ -1,28 +1,41 @@
 <script lang="ts">
   import CopyButton from "../components/CopyButton.svelte";
   import { highlight, type Token } from "../highlight";
+  import { drawing } from "./draw";
+  import type { Node } from "./parse";
 
-  /** Code gets its colours once it has stopped `growing`, so that a frame's cost does not depend on its length. */
-  let { code, language, growing }: { code: string; language: string; growing: boolean } = $props();
-  let colored = $state.raw<{ code: string; tokens: Token[] }>();
+  interface Props {
+    code: string;
+    /** Long code in stretches of whole lines, of which only the last changes. */
+    pieces?: string[];
+    language: string;
+    /** Code gets its colours once it has stopped, so that a frame's cost does not depend on its length. */
+    growing: boolean;
+  }
+
+  let { code, pieces, language, growing }: Props = $props();
+  let colored = $state.raw<{ code: string; nodes: Node[] }>();
 
   const shown = $derived(code);
+
+  const nodeOf = ({ text, color }: Token): Node =>
+    color ? { type: "element", tag: "span", children: [text], attributes: { style: `color: ${color}` } } : text;
 
   $effect(() => {
     if (growing) return;
     const code = shown;
     highlight(code, language).then((lines) => {
-      const tokens = lines?.flatMap((line, index) => (index ? [{ text: "\n" }, ...line] : line));
-      colored = tokens && { code, tokens };
+      const nodes = lines?.flatMap((line, index) => [index ? "\n" : "", ...line.map(nodeOf)]);
+      colored = nodes && { code, nodes };
     });
   });
 
-  const tokens = $derived(colored?.code === code ? colored.tokens : [{ text: code }]);
+  const nodes = $derived(colored?.code === code ? colored.nodes : pieces ? undefined : [code]);
 </script>
 
 <div class="block">
   <pre
-  ><code>{#each tokens as token, index (index)}<span style:color={token.color}>{token.text}</span>{/each}</code></pre>
+  >{#if nodes}<code {@attach drawing(nodes)}></code>{:else}{#each pieces as piece, index (index)}<code class="piece">{`${piece}\n`}</code>{/each}{/if}</pre>
   <div class="copy"><CopyButton text={code} label="Copy code" /></div>
 </div>
 
@@ -37,6 +50,10 @@
     padding: 10px 12px;
     overflow-x: auto;
     line-height: 1.6;
+  }
+
+  .piece {
+    display: block;
   }
 
   .copy {

@@ -3,7 +3,8 @@
   import SquareCheck from "@lucide/svelte/icons/square-check";
   import Fold from "../components/Fold.svelte";
   import CodeBlock from "./CodeBlock.svelte";
-  import Link from "./Link.svelte";
+  import { piecesOf } from "./cut";
+  import { drawing, holdsComponent } from "./draw";
   import type { Node } from "./parse";
   import { MarkdownStream } from "./stream";
   import Table from "./Table.svelte";
@@ -18,9 +19,8 @@
   let { text, growing = false, foldReport = false }: Props = $props();
 
   const stream = new MarkdownStream();
-  const blocks = $derived(stream.parse(text, growing));
-
-  const lastIndex = $derived(blocks.length - 1);
+  const parts = $derived(stream.parse(text, growing));
+  const lastPart = $derived(parts.length - 1);
 
   function isReport(node: Node, isLast: boolean): boolean {
     if (!foldReport || typeof node === "string" || node.type !== "code") return false;
@@ -32,41 +32,55 @@
   {#if typeof node === "string"}
     {node}
   {:else if node.type === "code"}
-    <CodeBlock code={node.code} language={node.language} {growing} />
+    <CodeBlock code={node.code} pieces={node.pieces} language={node.language} {growing} />
   {:else if node.type === "void"}
     <svelte:element this={node.tag} />
   {:else if node.type === "link"}
-    <Link target={node.target}>{@render showAll(node.children, growing)}</Link>
+    <span {@attach drawing([node])}></span>
   {:else if node.type === "task"}
     {const Box = $derived(node.done ? SquareCheck : Square)}
     <Box size={14} class="task" role="img" aria-label={node.done ? "Done" : "To do"} />
   {:else if node.tag === "table"}
-    <Table sections={node.children}>{@render showAll(node.children, growing)}</Table>
+    <Table pieces={piecesOf(node, parts.flat())} sections={node.children} />
+  {:else if !holdsComponent(node)}
+    <svelte:element
+      this={node.tag}
+      {...node.attributes}
+      data-continues={node.continues}
+      {@attach drawing(node.children)}
+    />
   {:else}
-    <svelte:element this={node.tag} {...node.attributes}> {@render showAll(node.children, growing)} </svelte:element>
+    <svelte:element this={node.tag} {...node.attributes} data-continues={node.continues}>
+      {#each node.children as child, index (index)}
+        {@render show(child, growing)}
+      {/each}
+    </svelte:element>
   {/if}
 {/snippet}
 
-{#snippet showAll(nodes: Node[], growing: boolean)}
-  {#each nodes as node, index (index)}
-    {@render show(node, growing)}
-  {/each}
-{/snippet}
-
 <div class="markdown" data-find="yes">
-  {#each blocks as node, index (index)}
-    {const isLast = $derived(index === lastIndex)}
-    {#if isReport(node, isLast)}
-      <div data-testid="report">
-        <Fold>
-          {#snippet line()}
-            <span class="small">Report as sent</span>
-          {/snippet}
-          {@render show(node, growing && isLast)}
-        </Fold>
+  {#each parts as nodes, part (part)}
+    {const isLastPart = $derived(part === lastPart)}
+    {#if nodes.some(holdsComponent)}
+      <div class={["part", { settled: !isLastPart }]}>
+        {#each nodes as node, index (index)}
+          {const isLast = $derived(isLastPart && index === nodes.length - 1)}
+          {#if isReport(node, isLast)}
+            <div data-testid="report">
+              <Fold>
+                {#snippet line()}
+                  <span class="small">Report as sent</span>
+                {/snippet}
+                {@render show(node, growing && isLast)}
+              </Fold>
+            </div>
+          {:else}
+            {@render show(node, growing && isLast)}
+          {/if}
+        {/each}
       </div>
     {:else}
-      {@render show(node, growing && isLast)}
+      <div class={["part", { settled: !isLastPart }]} {@attach drawing(nodes)}></div>
     {/if}
   {/each}
 </div>
@@ -78,12 +92,21 @@
     overflow-wrap: anywhere;
   }
 
-  .markdown > [data-testid="report"] {
+  .part {
+    contain-intrinsic-block-size: auto 4000px;
+  }
+
+  .settled {
+    content-visibility: auto;
+  }
+
+  .part > [data-testid="report"] {
     margin: 2px 0 -6px;
   }
 
   .markdown :global {
-    > * + *,
+    .part > * + *,
+    .part + .part > *,
     :is(li, blockquote) > :is(p, .block):not(:first-child),
     li > .block {
       margin-top: 9px;
@@ -94,8 +117,17 @@
       font-weight: 600;
     }
 
-    > :is(h1, h2, h3):not(:first-child) {
+    .part > :is(h1, h2, h3):not(:first-child),
+    .part + .part > :is(h1, h2, h3) {
       margin-top: 16px;
+    }
+
+    .part > p[data-continues] {
+      margin-top: 0;
+    }
+
+    .part > :is(ul, ol)[data-continues] {
+      margin-top: 3px;
     }
 
     :is(h1, h2) {

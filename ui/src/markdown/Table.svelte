@@ -1,16 +1,17 @@
 <script lang="ts">
-  import type { Snippet } from "svelte";
   import CopyButton from "../components/CopyButton.svelte";
+  import { drawing } from "./draw";
   import { type Node, plainText } from "./parse";
 
-  /** `sections` are the table's head and body. */
-  let { sections, children }: { sections: Node[]; children: Snippet } = $props();
+  /** `sections` are the head and body of one of a table's `pieces`, which are copied together. */
+  let { sections, pieces }: { sections: Node[]; pieces: Node[] } = $props();
 
   const inside = (node: Node) => (typeof node === "object" && "children" in node ? node.children : []);
 
   /** Spreadsheets take cells that are parted by tabs. */
   const text = $derived(
-    sections
+    pieces
+      .flatMap((piece, index) => inside(piece).slice(index === 0 ? 0 : 1))
       .flatMap(inside)
       .map((row) => inside(row).map(plainText).join("\t"))
       .join("\n"),
@@ -18,9 +19,7 @@
 </script>
 
 <div class="block">
-  <table>
-    {@render children()}
-  </table>
+  <table {@attach drawing(sections)}></table>
   <div class="copy"><CopyButton {text} label="Copy table" /></div>
 </div>
 

@@ -6,6 +6,7 @@ const FILE_AND_LINE =
 
 /** Cuts text into its `path:line` mentions and what lies between them. */
 export function splitFileLinks(text: string): { text: string; target?: Target }[] {
+  if (!text.includes(":")) return text ? [{ text }] : [];
   const parts: { text: string; target?: Target }[] = [];
   let end = 0;
   for (const { 0: mention, 1: path = "", 2: line, index } of text.matchAll(FILE_AND_LINE)) {

@@ -2,7 +2,7 @@ import { fireEvent, render } from "@testing-library/svelte";
 import { beforeEach, describe, expect, it, vi } from "vitest";
 import { openLink, request } from "../host";
 import Markdown from "./Markdown.svelte";
-import { parseBlocks } from "./parse";
+import { parseBlocks, plainText } from "./parse";
 import { MarkdownStream } from "./stream";
 
 vi.mock("../host", () => ({ openLink: vi.fn(async () => {}), request: vi.fn(async () => {}) }));
@@ -114,23 +114,83 @@ describe("a stream of Markdown", () => {
       const text = Array.from({ length: 20 }, () => PIECES[random(PIECES.length)]).join(seed % 2 ? "\n" : "\r\n");
       const stream = new MarkdownStream();
       for (let end = 0; end < text.length; end += 1 + random(8)) stream.parse(text.slice(0, end), true);
-      expect(stream.parse(text, false), JSON.stringify(text)).toEqual(parseBlocks(text).map((block) => block.node));
+      expect(stream.parse(text, false).flat(), JSON.stringify(text)).toEqual(
+        parseBlocks(text).map((block) => block.node),
+      );
     }
   });
 
   it("does not parse settled blocks again", () => {
     const stream = new MarkdownStream();
-    const [first] = stream.parse("One\n\nTwo\n\nThree", true);
-    expect(stream.parse("One\n\nTwo\n\nThree\n\nFour", true)[0]).toBe(first);
+    const [first] = stream.parse("One\n\nTwo\n\nThree", true).flat();
+    expect(stream.parse("One\n\nTwo\n\nThree\n\nFour", true).flat()[0]).toBe(first);
   });
 
   it("forgets text that was taken back", () => {
     const stream = new MarkdownStream();
     stream.parse("One\n\nTwo\n\nThree\n\nFour", true);
-    expect(stream.parse("Other", false)).toEqual(parseBlocks("Other").map((block) => block.node));
+    expect(stream.parse("Other", false).flat()).toEqual(parseBlocks("Other").map((block) => block.node));
   });
 
   it("shows unfinished emphasis without its marks", () => {
     expect(render(Markdown, { text: "It is **very", growing: true }).container.textContent).toBe("It is very");
+  });
+});
+
+describe("a very long block", () => {
+  const lines = (line: (number: number) => string) =>
+    Array.from({ length: 1000 }, (_, number) => line(number)).join("");
+  const CODE = lines((number) => (number % 7 ? `  let value_${number} = 1;\n` : "\n"));
+  const TABLE = `| a | b |\n|---|--:|\n${lines((number) => `| row ${number} | **a cell** |\n`)}`;
+  const LIST = lines((number) => `1. Item ${number} with **a mark**\n`);
+  const BLOCKS = {
+    code: `\`\`\`rust\n${CODE}\`\`\``,
+    list: LIST,
+    quote: lines((number) => `> Paragraph ${number} of it\n>\n`),
+    lines: lines((number) => `Line ${number} of a paragraph\n`),
+    words: lines((number) => `${number}. some more words `).slice(3),
+  };
+
+  function streamed(text: string, step: number) {
+    const stream = new MarkdownStream();
+    for (let end = 0; end < text.length; end += step) stream.parse(text.slice(0, end), true);
+    return stream.parse(text, false).flat();
+  }
+
+  it.each(Object.entries(BLOCKS))("keeps its words and its kind when it is cut: %s", (name, block) => {
+    for (const lineEnd of ["\n", "\r\n"]) {
+      const text = `Before\n\n${block}\n\n# After\n\nOne\n\nTwo`.replaceAll("\n", lineEnd);
+      const whole = parseBlocks(text).map(({ node }) => node);
+      for (const nodes of [streamed(text, 331), streamed(text, text.length)]) {
+        const isContinued = (node: unknown) => Object(node).continues === true;
+        const words = (nodes: typeof whole) => nodes.map(plainText).join("").replaceAll(" ", "");
+        const kinds = (nodes: typeof whole) => nodes.map((node) => Object(node).tag);
+        expect(words(nodes)).toBe(words(whole));
+        expect(kinds(nodes.filter((node) => !isContinued(node)))).toEqual(kinds(whole));
+        expect(nodes.some(isContinued)).toBe(name !== "code");
+      }
+    }
+  });
+
+  it("shows every line of its code in one box", () => {
+    const [box, other] = show(BLOCKS.code).querySelectorAll("pre");
+    expect(box?.querySelectorAll(".piece").length).toBeGreaterThan(2);
+    expect([box?.textContent, other]).toEqual([CODE, undefined]);
+  });
+
+  it("numbers its items on", () => {
+    const lists = [...show(LIST).querySelectorAll("ol")];
+    const numbers = lists.flatMap((list) => [...list.children].map((_, index) => list.start + index));
+    expect(lists.length).toBeGreaterThan(2);
+    expect(numbers).toEqual(Array.from({ length: 1000 }, (_, index) => index + 1));
+  });
+
+  it("is copied as one table from any of its pieces", async () => {
+    const writeText = vi.fn(async () => {});
+    vi.stubGlobal("navigator", { clipboard: { writeText } });
+    const buttons = show(`${TABLE}\n| other |\n|---|\n| table |`).querySelectorAll("[title='Copy table']");
+    await fireEvent.click(buttons[2] as Element);
+    expect(writeText).toHaveBeenCalledWith(`a\tb${lines((number) => `\nrow ${number}\ta cell`)}`);
+    vi.unstubAllGlobals();
   });
 });

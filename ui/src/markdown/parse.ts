@@ -5,16 +5,23 @@ import { splitFileLinks, type Target, targetOf, wholeFileLink } from "./links";
 
 export type Node =
   | string
-  | { type: "element"; tag: string; children: Node[]; attributes?: Record<string, unknown> }
+  | {
+      type: "element";
+      tag: string;
+      children: Node[];
+      attributes?: { start?: number; style?: string };
+      continues?: true;
+    }
   | { type: "void"; tag: "br" | "hr" }
   | { type: "task"; done: boolean }
   | { type: "link"; target: Target; children: Node[] }
-  | { type: "code"; language: string; code: string };
+  | { type: "code"; language: string; code: string; pieces?: string[] };
 
 export interface Block {
   node: Node;
   /** Counted from 0. */
   firstLine: number;
+  tokens: Token[];
 }
 
 // A reference's definition may lie in a block that was parsed earlier, so references stay text.
@@ -58,7 +65,8 @@ function leaf(token: Token, inLink: boolean): Node[] {
 function container(token: Token, children: Node[]): Node {
   if (token.type === "link_open") return linkTo(targetOf(String(token.attrGet("href"))), children);
   // A list's first number and a table cell's alignment, both written by the parser.
-  const attributes = { start: token.attrGet("start"), style: token.attrGet("style") };
+  const [start, style] = [token.attrGet("start"), token.attrGet("style")];
+  const attributes = { start: start === null ? undefined : Number(start), style: style?.toString() };
   return { type: "element", tag: token.tag, children, attributes };
 }
 
@@ -100,6 +108,9 @@ function tree(tokens: Token[]): Node[] {
 
 export function parseBlocks(text: string): Block[] {
   const tokens = markdown.parse(text, {});
-  const firsts = tokens.filter((token) => token.level === 0 && token.nesting >= 0);
-  return tree(tokens).map((node, index) => ({ node, firstLine: firsts[index]?.map?.[0] ?? 0 }));
+  const starts = tokens.flatMap((token, index) => (token.level === 0 && token.nesting >= 0 ? index : []));
+  return tree(tokens).map((node, index) => {
+    const own = tokens.slice(starts[index], starts[index + 1]);
+    return { node, firstLine: own[0]?.map?.[0] ?? 0, tokens: own };
+  });
 }
