@@ -48,4 +48,41 @@ fn find_reaches_earlier_pages_and_folded_output() {
     app.screenshot("find-output");
     app.click(Target::button("Close find"));
     app.wait_for_script("return CSS.highlights.size === 0");
+
+    // A busy page gets an earlier page before its list has been measured.
+    app.click(Target::button("New thread"));
+    app.script::<()>(
+        "window.held = [];
+         window.ResizeObserver = class extends ResizeObserver {
+           observe(element) { held ? held.push(() => super.observe(element)) : super.observe(element) }
+         };",
+    );
+    app.click(Target::button("Search"));
+    app.type_in(Target::field("Words to find"), "first quince");
+    app.click("dialog [role=option]");
+    app.wait_for(CONVERSATION);
+    app.script::<()>(
+        "for (let frame = 0; frame < 20; frame++) await new Promise(requestAnimationFrame);
+         const waiting = held;
+         held = undefined;
+         for (const observe of waiting) observe();",
+    );
+    app.hear("The first");
+}
+
+#[test]
+fn find_reaches_the_start_of_a_long_reply() {
+    let world = World::offering(&[Cli::Claude]).with_dirty_project();
+    let items: String = (1..=1500).map(|item| format!("1. Item {item} with **a mark**\n")).collect();
+    let marker = world.script("long", [Step::text(format!("{items}\nThe end."))]);
+    world.use_own_renderer();
+    let app = open(&world);
+    app.complete(&marker);
+    app.wait_for_script(&format!(
+        "const box = document.querySelector({CONVERSATION:?}), last = [...box.querySelectorAll('ol')].at(-1);
+         return last.start + last.children.length === 1501 && box.scrollHeight - box.scrollTop < box.clientHeight + 7"
+    ));
+    app.press(&[key::CONTROL, 'f']);
+    app.type_in(Target::field("Find"), "Item 7 with");
+    wait_for_match(&app, "1 of 1", "Item 7 with");
 }

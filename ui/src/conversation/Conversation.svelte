@@ -7,7 +7,7 @@
   import { composer } from "../composer/composer.svelte";
   import { find } from "../find/find.svelte";
   import { notices } from "../notices/notices.svelte";
-  import type { Row } from "../transcript/run.svelte";
+  import type { Row, Run } from "../transcript/run.svelte";
   import type { Transcript } from "../transcript/transcript.svelte";
   import { isPending } from "../transcript/turn.svelte";
   import ConversationRow from "./ConversationRow.svelte";
@@ -28,8 +28,11 @@
   let loadingEarlier = $state(false);
   let earlierFailed = $state(false);
   let seen = { top: 0, height: 0 };
-  /** Until the list has measured itself it looks empty, and so at its start. */
-  let laidOut = false;
+  /**
+   * When rows are put before its own, the list scrolls by their height and keeps the rows it has mounted until that
+   * scroll is reported. Before it is laid out it has mounted none, and may have nothing to scroll: it would stay blank.
+   */
+  let laidOut = $state(false);
 
   const rows = $derived(transcript.rows);
 
@@ -45,7 +48,7 @@
   function measure(box: HTMLElement) {
     seen = { top: box.scrollTop, height: box.scrollHeight };
     atEnd = seen.height - seen.top - box.clientHeight <= END_SLACK;
-    if (laidOut && seen.top < START_SLACK && (atEnd || !following)) loadEarlier();
+    if (seen.top < START_SLACK && (atEnd || !following)) loadEarlier();
   }
 
   function onscroll({ currentTarget: box }: { currentTarget: HTMLElement }) {
@@ -74,10 +77,12 @@
     onresize();
   }
 
+  const canLoadEarlier = $derived(laidOut && !loadingEarlier && transcript.earlier !== undefined);
+
   async function loadEarlier() {
-    if (loadingEarlier || transcript.earlier === undefined) return;
+    if (!canLoadEarlier) return;
     loadingEarlier = true;
-    earlierFailed = !(await notices.attempt(transcript.loadEarlier(() => (prepending = true))));
+    earlierFailed = !(await notices.attempt(transcript.loadEarlier(() => (prepending = true), isEnough)));
     await tick();
     prepending = loadingEarlier = false;
   }
@@ -116,12 +121,14 @@
   }
 
   const wantedRun = $derived(find.wish.runId);
-  const hasWantedRun = $derived(transcript.runs.some(({ id }) => id === wantedRun));
+  const holdsWantedRun = (runs: Run[]) => runs.some(({ id }) => id === wantedRun);
+  const hasWantedRun = $derived(holdsWantedRun(transcript.runs));
 
-  // Finding needs every page, and revealing a run needs those back to it.
+  /** Finding needs every page, and revealing a run needs those back to it. */
+  const isEnough = (page: Run[]) => !find.shown && (!wantedRun || hasWantedRun || holdsWantedRun(page));
+
   $effect(() => {
-    const needsMore = find.shown || (wantedRun && !hasWantedRun);
-    if (needsMore && transcript.earlier !== undefined && !loadingEarlier && !earlierFailed) untrack(loadEarlier);
+    if (!isEnough([]) && canLoadEarlier && !earlierFailed) untrack(loadEarlier);
   });
 
   $effect(() => {
