@@ -104,6 +104,12 @@
     overflow-wrap: anywhere;
   }
 
+  /* A long list is laid out only where it is in view. */
+  li:nth-child(n + 30) {
+    content-visibility: auto;
+    contain-intrinsic-block-size: auto 48px;
+  }
+
   li:hover,
   .open {
     background: var(--raised);
