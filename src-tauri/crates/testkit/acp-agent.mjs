@@ -8,6 +8,8 @@ const answers = {
   "session/new": { result: { sessionId: "scripted" } },
   ...JSON.parse(process.env.SCRIPTED_ANSWERS),
 };
+/** A write for every piece would take the processor from what is measured. */
+const PLAY_TICK_MS = 4;
 const received = [];
 const waiting = new Map();
 
@@ -41,9 +43,14 @@ const steps = {
     const start = performance.now();
     for (const [index, piece] of pieces.entries()) {
       const early = start + (index * 1000) / perSecond - performance.now();
-      if (early > 0) await sleep(early);
+      if (early > 0) {
+        process.stdout.uncork();
+        await sleep(Math.max(early, PLAY_TICK_MS));
+      }
+      if (!process.stdout.writableCorked) process.stdout.cork();
       say(piece.replace("{now}", Date.now()));
     }
+    process.stdout.uncork();
   },
   report: () => say(JSON.stringify({ args: process.argv.slice(2), env: process.env, received })),
 };

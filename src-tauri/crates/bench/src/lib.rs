@@ -10,16 +10,15 @@ mod delegate;
 mod find_file;
 mod first_text;
 mod hosted;
-mod launch;
 mod measure;
 mod overhead;
 mod package;
-mod page;
 mod replay;
 mod row;
 mod scale;
 mod search;
 mod sessions;
+mod window;
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -35,12 +34,18 @@ type Group = fn(&Bench) -> Vec<Row>;
 const GROUPS: &[(&str, Group)] = &[
     ("first-text", first_text::warm),
     ("one-shot", first_text::one_shot),
-    ("launch", launch::launch),
-    ("stop-shown", page::stop_shown),
+    ("launch", window::launch::launch),
+    ("stop-shown", window::page::stop_shown),
+    ("open-thread", window::page::open_thread),
+    ("painted-text", window::streaming::painted_text),
+    ("flood", window::streaming::flood),
+    ("long-reply", window::streaming::long_reply),
+    ("window-memory", window::page::memory_after_turns),
+    ("window-features", window::features::features),
     ("stop-tree", agents::stop_tree),
     ("availability", agents::availability),
     ("checkpoint", checkpoint::checkpoint),
-    ("diff", page::large_diff),
+    ("diff", window::diff::large_diff),
     ("find-file", find_file::find_file),
     ("search", search::search),
     ("review", agents::review_round),
@@ -80,7 +85,7 @@ pub fn run() -> ExitCode {
     }
     let groups: Vec<_> = GROUPS.iter().filter(|(name, _)| name.contains(&filter)).collect();
     if groups.is_empty() {
-        let names: Vec<_> = GROUPS.iter().map(|(name, _)| *name).collect();
+        let names: Vec<_> = GROUPS.iter().map(|&(name, _)| name).collect();
         eprintln!("No group matches \"{filter}\". The groups are {}.", names.join(", "));
         return ExitCode::from(2);
     }

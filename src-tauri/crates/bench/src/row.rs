@@ -48,7 +48,12 @@ impl Row {
     }
 
     pub fn times_faster(self, factor: f64) -> Self {
-        self.ratio_up_to(1.0 / factor, format!("{factor}x faster"))
+        let text = format!("{factor}x {}", self.better());
+        self.ratio_up_to(1.0 / factor, text)
+    }
+
+    fn better(&self) -> &'static str {
+        if self.unit.ends_with('B') { "less" } else { "faster" }
     }
 
     fn ratio_up_to(self, limit: f64, text: String) -> Self {
@@ -64,7 +69,7 @@ impl Row {
             Some(amount(self.value)),
             baseline.map(|baseline| format!("{} ({})", amount(baseline.value), baseline.name)),
             baseline.map(|baseline| match baseline.ratio {
-                ratio if ratio < 0.5 => format!("{}x faster", round(1.0 / ratio)),
+                ratio if ratio < 0.5 => format!("{}x {}", round(1.0 / ratio), self.better()),
                 ratio => format!("{ratio:.2}x"),
             }),
             target.map(|target| target.text.clone()),

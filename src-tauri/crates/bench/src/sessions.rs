@@ -12,12 +12,16 @@ pub fn session_id(number: usize) -> String {
 
 /// A session in the world's project. `messages` are the user's and the model's in turn.
 pub fn write_session(world: &World, number: usize, messages: impl Iterator<Item = String>) -> PathBuf {
+    write_session_at(world, number, "2026-01-01T00:00:00Z", messages)
+}
+
+pub fn write_session_at(world: &World, number: usize, at: &str, messages: impl Iterator<Item = String>) -> PathBuf {
     let mut rows = String::new();
     for (place, text) in messages.enumerate() {
         let row = json!({
             "type": if place % 2 == 0 { "user" } else { "assistant" },
             "uuid": place.to_string(), "parentUuid": place.checked_sub(1).map(|parent| parent.to_string()),
-            "timestamp": "2026-01-01T00:00:00Z", "cwd": world.project(), "message": { "content": text },
+            "timestamp": at, "cwd": world.project(), "message": { "content": text },
         });
         writeln!(rows, "{row}").unwrap();
     }
