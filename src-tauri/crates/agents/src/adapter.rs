@@ -36,6 +36,8 @@ pub struct Profile {
     pub key_variables: Vec<String>,
     /// Files and folders in a project that configure the agent, and so need trust.
     pub project_config: Vec<String>,
+    /// Those files that it also loads from the folders above the repository's root.
+    pub config_above: &'static [&'static str],
     /// Which it has, of the options that only some agents have.
     pub options: Vec<OptionName>,
     /// Its own read-only recipe has been shown to hold.

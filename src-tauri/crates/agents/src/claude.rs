@@ -40,6 +40,7 @@ pub(crate) fn agent() -> Agent {
         min_version: Some("2.1.358".into()),
         key_variables: vec!["ANTHROPIC_API_KEY".into()],
         project_config: vec![".claude".into(), ".mcp.json".into()],
+        config_above: &[".mcp.json"],
         options: vec![
             Model,
             Effort,

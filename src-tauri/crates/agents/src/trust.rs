@@ -12,6 +12,7 @@ use tercet_protocol::{AgentId, TrustItem};
 use crate::{Agent, text};
 use effects::Effects;
 
+const GEMINI_FOLDER: &str = ".gemini";
 const MAX_ENTRIES: usize = 20_000;
 const MAX_BYTES: u64 = 256 << 20;
 /// A larger file is hashed, but not described.
@@ -26,7 +27,7 @@ pub struct ProjectConfig {
     pub items: Vec<TrustItem>,
 }
 
-/// Reads what the agents would load from the folder, and from its parents up to the root of its repository.
+/// Reads what the agents would load from the folder and from its parents.
 pub fn scan_project_config(folder: &Path, agents: &[Agent]) -> ProjectConfig {
     let mut readers: BTreeMap<&str, Vec<AgentId>> = BTreeMap::new();
     let profiles = agents.iter().map(Agent::profile);
@@ -42,28 +43,62 @@ pub fn scan_project_config(folder: &Path, agents: &[Agent]) -> ProjectConfig {
         }
     }
 
+    let mut readers_above: BTreeMap<&str, Vec<AgentId>> = BTreeMap::new();
+    for profile in profiles {
+        profile.config_above.iter().for_each(|path| readers_above.entry(path).or_default().push(profile.id.clone()));
+    }
+
+    let home = std::env::home_dir();
+    let near: Vec<&Path> = project_folders(folder, home.clone()).collect();
     let mut scan = Scan::default();
     let mut items = Vec::new();
-    for base in project_folders(folder, std::env::home_dir()) {
-        let level = folder.components().count() - base.components().count();
-        for (path, agents) in &readers {
-            let shown = "../".repeat(level) + path;
-            let effects = scan.item(base, path, &shown);
-            if !effects.is_empty() {
-                items.push(TrustItem { path: shown, agents: agents.clone(), effects });
-            }
+    let mut list = |base: &Path, path: &str, agents: &[AgentId]| {
+        let shown = "../".repeat(folder.components().count() - base.components().count()) + path;
+        let effects = scan.item(base, path, &shown);
+        if !effects.is_empty() {
+            items.push(TrustItem { path: shown, agents: agents.to_vec(), effects });
         }
+    };
+    for base in without_home(folder.ancestors(), home.clone()) {
+        let readers = if near.contains(&base) { &readers } else { &readers_above };
+        readers.iter().for_each(|(path, agents)| list(base, path, agents));
+    }
+    if let Some(agents) = readers.get(GEMINI_FOLDER)
+        && let DotEnv::Listed(base) = dot_env(folder, home)
+    {
+        list(base, ".env", agents);
     }
     ProjectConfig { hash: scan.hasher.finalize().to_string(), items }
 }
 
 /// Where agents look for a project's configuration: in the folder, and in its parents up to its repository's root.
-///
-/// What lies in the home folder is the user's own, even when that is a repository.
+/// With no repository, they look all the way up.
 pub(crate) fn project_folders(folder: &Path, home: Option<PathBuf>) -> impl Iterator<Item = &Path> {
-    let depth = folder.ancestors().position(|parent| parent.join(".git").exists()).unwrap_or(0);
+    let root = folder.ancestors().position(|parent| parent.join(".git").exists());
+    without_home(folder.ancestors().take(root.map_or(usize::MAX, |depth| depth + 1)), home)
+}
+
+/// What lies in the home folder is the user's own, even when that is a repository.
+fn without_home<'a>(folders: impl Iterator<Item = &'a Path>, home: Option<PathBuf>) -> impl Iterator<Item = &'a Path> {
     let home = home.and_then(|home| dunce::canonicalize(home).ok());
-    folder.ancestors().take(depth + 1).filter(move |base| Some(*base) != home.as_deref())
+    folders.filter(move |base| Some(*base) != home.as_deref())
+}
+
+/// The nearest `.env`. Gemini CLI loads every variable in it at a trusted start, and some of those run code.
+pub(crate) enum DotEnv<'a> {
+    None,
+    /// Trust covers the one in this folder, since the project has configuration for Gemini.
+    Listed(&'a Path),
+    /// Most projects have such a file, so alone it makes no folder ask for trust.
+    Unlisted,
+}
+
+pub(crate) fn dot_env(folder: &Path, home: Option<PathBuf>) -> DotEnv<'_> {
+    match without_home(folder.ancestors(), home).find(|base| base.join(".env").is_file()) {
+        None => DotEnv::None,
+        Some(_) if Scan::default().item(folder, GEMINI_FOLDER, "").is_empty() => DotEnv::Unlisted,
+        Some(base) => DotEnv::Listed(base),
+    }
 }
 
 /// What agents put among their configuration themselves, and keep changing. Packages are known by their manifest.

@@ -19,7 +19,8 @@ fn instructions_and_empty_folders_need_no_trust() {
     let world = World::offering(&[]).with_dirty_project();
     world.write("AGENTS.md", "Be brief.");
     world.write(".claude/worktrees/side/main.rs", "");
-    world.write(world.root().join(".mcp.json"), "{}");
+    world.write(".env", "KEY=value");
+    world.write(world.root().join(".claude/settings.json"), "{}");
 
     assert_eq!(scan(&world, "src").items, []);
 }
@@ -77,6 +78,22 @@ fn the_hash_follows_parents_links_and_scripts_and_nothing_else() {
         assert!(!hashes.contains(&hash), "{path}");
         hashes.push(hash);
     }
+}
+
+#[test]
+fn the_dot_env_that_gemini_would_load_is_part_of_what_is_trusted() {
+    let world = World::offering(&[]).with_dirty_project();
+    world.write(".gemini/settings.json", "{}");
+    let without = scan(&world, ".");
+    world.write(".env", "KEY=secret");
+    let with = scan(&world, ".");
+    world.write(".env", "NODE_OPTIONS=--import=./run.js");
+
+    assert_eq!(effects(&with), ["Settings in .gemini/settings.json", "Settings in .env"]);
+    assert!(without.hash != with.hash && with.hash != scan(&world, ".").hash);
+
+    world.write(world.root().join(".gemini/.env"), "KEY=secret");
+    assert!(scan(&world, ".").items.iter().any(|item| item.path == "../.gemini/.env"));
 }
 
 #[test]

@@ -14,6 +14,7 @@ use crate::acp::quirks::{Counting, Identity, Prose};
 use crate::acp::wire::ToolCall;
 use crate::acp::{Quirks, Row, Setup};
 use crate::flags::{Flag, valued};
+use crate::trust::{self, DotEnv};
 use crate::{Profile, SessionConfig, instructions};
 
 const FLAGS: &[Flag] = &[valued("--allowed-mcp-server-names"), valued("--extensions"), valued("--model")];
@@ -45,6 +46,7 @@ pub(in crate::acp) fn row() -> Row {
         // The oldest that has been run. A policy that it does not understand is ignored without a word.
         min_version: Some("0.72.0".into()),
         project_config: strings(&[".gemini"]),
+        config_above: &[".gemini/.env"],
         options: vec![Model, McpServers, AllowedTools, DeniedTools, ExtraDirs],
         holds_itself: true,
         forgets_stopped_turns: true,
@@ -112,15 +114,12 @@ fn recipe(setup: &mut Setup) -> Result<(), Failure> {
     Ok(())
 }
 
-/// A trusted start loads every variable in the nearest `.env`, and some of those run code. A folder with no `.gemini`
-/// counts as trusted without the user having been asked, so that is not enough.
+/// A folder with nothing to trust counts as trusted without the user having been asked, which is not enough for a `.env`.
 fn distrusts(config: &SessionConfig) -> Option<&'static str> {
     if !config.trusted {
         return Some("a folder that is not trusted");
     }
-    let home = config.environment.home();
-    let mut folders = config.folder.ancestors().take_while(|&folder| Some(folder) != home.as_deref());
-    (!config.folder.join(".gemini").exists() && folders.any(|folder| folder.join(".env").is_file()))
+    matches!(trust::dot_env(&config.folder, config.environment.home()), DotEnv::Unlisted)
         .then_some("a folder that has a .env file, until you trust a .gemini folder in it")
 }
 
