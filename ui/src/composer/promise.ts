@@ -3,7 +3,7 @@ import type { AgentChoice, AgentStatus, ApprovalLevel, Mode } from "../host/prot
 
 const APPROVALS: Record<ApprovalLevel, string> = {
   ask: "Asks before every edit and command.",
-  edits: "Edits files, asks before unconfined commands.",
+  edits: "Edits files, asks before commands.",
   all: "Edits files and runs any command without asking.",
 };
 

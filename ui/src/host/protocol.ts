@@ -360,10 +360,6 @@ export type Outcome = "finished" | "cancelled" | "timed_out" | "failed";
  */
 export type Permission = { toolId?: string, toolName: string, args: unknown, action: Action, 
 /**
- * The agent's own sandbox confines this command to the project.
- */
-confined: boolean, 
-/**
  * An MCP tool whose server declares it read-only.
  */
 declaredReadOnly: boolean, };

@@ -25,7 +25,6 @@ function approval(requestId: string): Step {
     toolName: "Bash",
     args: {},
     action: action("command"),
-    confined: false,
     declaredReadOnly: false,
   };
   return { type: "approval", turnId, requestId, permission };

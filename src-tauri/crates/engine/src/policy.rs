@@ -72,7 +72,6 @@ impl Policy {
         }
         let goes_through = match action.kind {
             ToolKind::Edit => level == ApprovalLevel::Edits && in_project,
-            ToolKind::Command => level == ApprovalLevel::Edits && permission.confined,
             ToolKind::Mcp => permission.declared_read_only,
             // Its own tool calls each come here.
             ToolKind::SubAgent => true,
@@ -86,7 +85,7 @@ impl Policy {
         }
         let subject = match action.kind {
             ToolKind::Edit if in_project => "the project".to_owned(),
-            ToolKind::Command => format!("{:?} {:?} {}", action.command, action.cwd, permission.confined),
+            ToolKind::Command => format!("{:?} {:?}", action.command, action.cwd),
             ToolKind::Mcp => permission.tool_name.clone(),
             ToolKind::Edit | ToolKind::Read | ToolKind::Search if !targets.is_empty() => format!("{targets:?}"),
             _ => format!("{} {}", permission.tool_name, action.title),
@@ -195,15 +194,13 @@ mod tests {
     }
 
     #[test]
-    fn commands_ask_unless_confined_at_edits_in_a_trusted_folder() {
+    fn commands_ask_at_edits_and_no_grant_covers_them_in_an_untrusted_folder() {
         let folder = tempfile::tempdir().unwrap();
-        let confined = Permission { confined: true, ..request(ToolKind::Command, &[]) };
+        let command = request(ToolKind::Command, &[]);
         let mut edits = policy(folder.path(), Access::Write(ApprovalLevel::Edits));
-        assert_eq!(edits.rule(&confined), Ruling::Allow);
-        assert!(matches!(edits.rule(&request(ToolKind::Command, &[])), Ruling::Ask { .. }));
-        assert!(matches!(policy(folder.path(), Access::Write(ApprovalLevel::Ask)).rule(&confined), Ruling::Ask { .. }));
+        assert!(matches!(edits.rule(&command), Ruling::Ask { .. }));
         edits.trusted = false;
-        assert!(matches!(edits.rule(&confined), Ruling::Caution(_)));
+        assert!(matches!(edits.rule(&command), Ruling::Caution(_)));
     }
 
     #[test]

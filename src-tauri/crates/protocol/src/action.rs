@@ -63,8 +63,6 @@ pub struct Permission {
     #[ts(type = "unknown")]
     pub args: serde_json::Value,
     pub action: Action,
-    /// The agent's own sandbox confines this command to the project.
-    pub confined: bool,
     /// An MCP tool whose server declares it read-only.
     pub declared_read_only: bool,
 }

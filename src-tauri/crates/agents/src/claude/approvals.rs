@@ -102,7 +102,7 @@ impl Approvals {
 
     fn ask_caller(&mut self, request: Request, action: Action, declared_read_only: bool, out: &mut Outbox) {
         let ToolUse { id, name: tool_name, input: args } = request.tool.clone();
-        let permission = Permission { tool_id: Some(id), tool_name, args, action, confined: false, declared_read_only };
+        let permission = Permission { tool_id: Some(id), tool_name, args, action, declared_read_only };
         out.update(Update::Permission(self.hold(request), Box::new(permission)));
     }
 

@@ -40,7 +40,7 @@ pub struct RunArgs {
 pub enum Level {
     /// Nothing
     Ask,
-    /// Edits in the project, and commands that the agent's sandbox confines
+    /// Edits in the project
     Edits,
     /// Everything
     All,

@@ -33,7 +33,7 @@ fn saved_allow_rules_still_ask_and_forbidding_ones_still_forbid() {
         let steps = [Step::shell("touch a"), Step::shell("mkdir c"), Step::shell("rmdir d"), Step::sub_agent(helper)];
         let turn = chat.turn_with(&rig.prompt("rules", steps), deny_commands).finished();
         assert_eq!(commands(&turn), ["touch a", "mkdir c", "touch b"], "{turn:#?}");
-        assert!(permissions(&turn).iter().all(|asked| asked.action.cwd == Some(world.project()) && !asked.confined));
+        assert!(permissions(&turn).iter().all(|asked| asked.action.cwd == Some(world.project())));
         assert_eq!(world.files(), files);
         let request = world.last_request();
         assert_eq!(request.body["text"]["verbosity"] == "high", trusted, "the project's settings follow its trust");
