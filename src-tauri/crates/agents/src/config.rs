@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use tercet_protocol::{AgentOptions, ApprovalLevel};
+use tercet_protocol::{AgentOptions, ApprovalLevel, Failure};
 
 use crate::Environment;
 
@@ -10,7 +10,7 @@ pub enum Access {
     /// It changes nothing but its own state files.
     ReadOnly,
     /// Every edit and command still comes to the caller as [`Update::Permission`](crate::Update::Permission).
-    /// The level only tells an agent with a sandbox of its own how wide to open it.
+    /// The level only tells which of the agent's own ways to skip an approval must be shut.
     Write(ApprovalLevel),
 }
 
@@ -34,4 +34,17 @@ pub struct SessionConfig {
     pub resume: Option<String>,
     /// Whether the operating system also holds a read-only agent, where it can.
     pub system_sandbox: bool,
+}
+
+impl SessionConfig {
+    /// The options' extra folders, as canonical paths.
+    pub(crate) fn extra_folders(&self) -> Result<Vec<PathBuf>, Failure> {
+        let resolve = |named: &PathBuf| {
+            dunce::canonicalize(self.folder.join(named)).ok().filter(|folder| folder.is_dir()).ok_or_else(|| {
+                let message = format!("The extra folder {} does not exist.", named.display());
+                Failure::bad_input(message, "Correct it, or remove it from the options.")
+            })
+        };
+        self.options.extra_dirs.iter().flatten().map(resolve).collect()
+    }
 }

@@ -38,8 +38,10 @@ mod discovery;
 mod driver;
 mod edits;
 mod environment;
+mod failures;
 mod flags;
 mod instructions;
+mod platform;
 mod process;
 #[cfg(test)]
 mod robustness;

@@ -117,12 +117,6 @@ pub(crate) fn error(id: &Value, code: i64, message: &str) -> Value {
     json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
 }
 
-/// The message in a model API's error, for agents that pass on its whole body. Any other text stays as it is.
-pub fn service_message(text: &str) -> String {
-    let body = serde_json::from_str::<Value>(text).unwrap_or_default();
-    body["error"]["message"].as_str().unwrap_or(text).trim().to_owned()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

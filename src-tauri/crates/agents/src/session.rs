@@ -16,10 +16,11 @@ use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
 
 use crate::adapter::Purpose;
+use crate::failures::signed_out;
 use crate::process::Tree;
 use crate::{Access, Agent, Greeting, Prompt, Reply, RequestId, SessionConfig, TurnEnd, Update, commands};
-pub(crate) use credential::{names_key, signed_out};
-pub(crate) use launch::{create_private_folder, read_only_hold, scratch_folder};
+pub(crate) use credential::names_key;
+pub(crate) use launch::{read_only_hold, scratch_folder};
 pub use pipes::MAX_LINE_BYTES;
 #[cfg(test)]
 pub(crate) use pipes::text as line_text;

@@ -12,8 +12,8 @@ use super::turn::{Channel, Turn};
 use super::usage::Meter;
 use super::wire::{self, Commands, Modes, Notification, Plan, SessionState, Todo, UpdateHead};
 use crate::driver::{Driver, Outbox};
+use crate::failures::signed_out;
 use crate::rpc::{self, Message, Payload};
-use crate::session::signed_out;
 use crate::{Profile, Prompt, Reply, RequestId, TurnEnd, commands};
 
 /// Gemini's words when it starts to sign in. It would then take our lines for the code.

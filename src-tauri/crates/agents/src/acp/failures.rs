@@ -2,7 +2,7 @@
 
 use tercet_protocol::{Failure, FailureCode, now};
 
-use crate::session::signed_out;
+use crate::failures::{named, signed_out};
 use crate::{Profile, rpc};
 
 pub const AUTH_REQUIRED: i64 = -32000;
@@ -96,39 +96,7 @@ pub fn of_status(agent: &Profile, status: Option<u16>, text: &str) -> Failure {
         (_, said) => said.unwrap_or(FailureCode::Agent),
     };
     let resets_at = wait_millis(&lower).filter(|_| code == FailureCode::RateLimited);
-    Failure { resets_at: resets_at.map(|wait| now().saturating_add(wait)), ..named(agent, code, text) }
-}
-
-pub fn named(agent: &Profile, code: FailureCode, text: &str) -> Failure {
-    let name = &agent.name;
-    let (message, hint) = match code {
-        FailureCode::ContextFull => (
-            format!("The conversation no longer fits in {name}'s context."),
-            "Start a new thread, or send a shorter message.",
-        ),
-        FailureCode::RateLimited => {
-            (format!("{name} hit a rate or usage limit."), "Wait until it resets, or use another agent.")
-        }
-        FailureCode::KeyRefused => {
-            (format!("{name}'s key or sign-in was refused."), "Check its key, or sign in again in a terminal.")
-        }
-        FailureCode::Unreachable => {
-            (format!("{name} cannot reach its model service."), "Check the network and any proxy, then try again.")
-        }
-        FailureCode::Overloaded => (
-            format!("{name}'s model service is overloaded or failing."),
-            "Try again in a moment, or use another agent.",
-        ),
-        FailureCode::SessionLost => (format!("{name} does not have this session."), "Start a new one."),
-        _ => {
-            let words = crate::rpc::service_message(text);
-            let summary: String = words.lines().next().unwrap_or("no reason given").chars().take(300).collect();
-            let message = format!("{name} failed: {}.", summary.trim_end_matches('.'));
-            (message, "Check its model and options, then try again.")
-        }
-    };
-    let failure = Failure::new(code, message, hint);
-    if failure.message.contains(text) { failure } else { failure.with_detail(text) }
+    Failure { resets_at: resets_at.map(|wait| now().saturating_add(wait)), ..named(&agent.name, code, text) }
 }
 
 /// Reads "reset after 1h2m3s", "retry in 20.5s" or "try again in 2 minutes".

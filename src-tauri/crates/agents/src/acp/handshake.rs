@@ -8,8 +8,8 @@ use super::driver::{AcpDriver, Call};
 use super::failures::{self, AUTH_REQUIRED};
 use super::wire::{Choice, ConfigOption, Initialized, SessionState};
 use crate::driver::Outbox;
+use crate::failures::{named, signed_out};
 use crate::rpc::{self, Payload};
-use crate::session::signed_out;
 use crate::{Greeting, Update};
 
 const PROTOCOL_VERSION: u64 = 1;
@@ -86,7 +86,7 @@ impl AcpDriver {
         match (can.session_capabilities.resume, can.load_session) {
             (Some(_), _) => Ok((Step::Open, "session/resume", params)),
             (None, true) => Ok((Step::Open, "session/load", params)),
-            (None, false) => Err(failures::named(&self.profile, FailureCode::SessionLost, "It cannot resume any.")),
+            (None, false) => Err(named(&self.profile.name, FailureCode::SessionLost, "It cannot resume any.")),
         }
     }
 
@@ -214,9 +214,7 @@ impl AcpDriver {
         match step {
             _ if error.code == AUTH_REQUIRED => signed_out(&self.profile),
             Step::Authenticate => signed_out(&self.profile),
-            Step::Open if self.wishes.resume.is_some() => {
-                failures::named(&self.profile, FailureCode::SessionLost, &text)
-            }
+            Step::Open if self.wishes.resume.is_some() => named(&self.profile.name, FailureCode::SessionLost, &text),
             Step::Initialize | Step::Open => failures::of_error(&self.profile, error),
             Step::Mode | Step::Approvals => self.unsupported("refused the mode that holds it").with_detail(&text),
             Step::Model => wish("model", &self.wishes.model),

@@ -21,7 +21,7 @@ pub struct Wishes {
     pub model: Option<String>,
     pub effort: Option<String>,
     pub mcp_servers: BTreeMap<String, McpServer>,
-    /// Sent ahead of the process's first prompt.
+    /// Sent ahead of the process's prompts, until one of them finishes.
     pub instructions: Vec<String>,
     /// Who pays, if the agent proves to be signed in.
     pub credential: Option<String>,

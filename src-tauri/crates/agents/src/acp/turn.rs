@@ -12,6 +12,7 @@ use super::quirks::Prose;
 use super::tools::Ended;
 use super::wire::{PromptResult, ToolCall};
 use crate::driver::Outbox;
+use crate::failures::named;
 use crate::rpc::{self, Payload};
 use crate::{Prompt, TurnEnd, Update};
 
@@ -41,6 +42,8 @@ pub struct Turn {
     /// The ids of messages that are no part of the answer.
     pub summaries: HashSet<String>,
     warned_of_unasked: bool,
+    /// Those that went ahead of the prompt.
+    instructions: Vec<String>,
     /// How the turn ends, whatever the agent says.
     pub verdict: Option<TurnEnd>,
     /// The model service's status, in the latest failed request.
@@ -80,25 +83,16 @@ impl AcpDriver {
             return out.update(Update::End(TurnEnd::Failed(Failure::new(FailureCode::Unsupported, message, hint))));
         }
         self.meter.turn = Usage::default();
-        let text = if prompt.is_command { prompt.text.clone() } else { self.as_data(&prompt.text) };
+        let instructions = if prompt.is_command { Vec::new() } else { std::mem::take(&mut self.wishes.instructions) };
+        let text = if prompt.is_command { prompt.text.clone() } else { as_data(&instructions, &prompt.text) };
         let images = prompt.images.iter();
         let images = images.map(|image| json!({ "type": "image", "mimeType": image.media_type, "data": image.base64 }));
         let mut blocks = if prompt.is_command { Vec::new() } else { std::mem::take(&mut self.forgotten) };
         blocks.extend([json!({ "type": "text", "text": text })].into_iter().chain(images));
         let params = json!({ "sessionId": self.session_id, "prompt": blocks });
-        self.turn = Some(Turn { pause: Pause { prompt: blocks, ..Pause::default() }, ..Turn::default() });
+        let pause = Pause { prompt: blocks, ..Pause::default() };
+        self.turn = Some(Turn { instructions, pause, ..Turn::default() });
         out.send(self.client.request(Call::Prompt, "session/prompt", params));
-    }
-
-    fn as_data(&mut self, text: &str) -> String {
-        let mut sections = std::mem::take(&mut self.wishes.instructions);
-        // Agents take a prompt that starts with one of these for a command.
-        let first = text.chars().find(|&c| !c.is_whitespace() && c != '\u{feff}');
-        if !sections.is_empty() || matches!(first, Some('/' | '$' | '!')) {
-            sections.push("The user's message follows.".into());
-        }
-        sections.push(text.to_owned());
-        sections.join("\n\n")
     }
 
     pub(super) fn chunk(&mut self, channel: Channel, chunk: String, out: &mut Outbox) {
@@ -192,7 +186,7 @@ impl AcpDriver {
         let end = match result {
             Ok(answer) => self.outcome(&turn, answer.parse().unwrap_or_default()),
             Err(error) if turn.compacting => {
-                TurnEnd::Failed(failures::named(&self.profile, FailureCode::ContextFull, &failures::error_text(&error)))
+                TurnEnd::Failed(named(&self.profile.name, FailureCode::ContextFull, &failures::error_text(&error)))
             }
             Err(error) => TurnEnd::Failed(match turn.http_status {
                 Some(status) => failures::of_status(&self.profile, Some(status), &failures::error_text(&error)),
@@ -203,6 +197,10 @@ impl AcpDriver {
         self.tools.abandon(out);
         if self.meter.turn != Usage::default() {
             out.event(Event::Usage { usage: self.meter.turn });
+        }
+        if turn.verdict.is_some() || end != TurnEnd::Finished {
+            // The agent may have dropped the prompt, and these with it.
+            self.wishes.instructions.extend(turn.instructions);
         }
         if turn.pause.has_cancelled && turn.verdict.is_none() && !self.quirks.keeps_cancelled_work {
             self.forgotten = turn.pause.retelling();
@@ -226,7 +224,7 @@ impl AcpDriver {
         match result.stop_reason.as_str() {
             "cancelled" if !turn.pause.has_cancelled => TurnEnd::Cancelled,
             "max_tokens" if turn.text.is_empty() => {
-                TurnEnd::Failed(failures::named(&self.profile, FailureCode::ContextFull, ""))
+                TurnEnd::Failed(named(&self.profile.name, FailureCode::ContextFull, ""))
             }
             "max_tokens" => stopped(FailureCode::Limit, "reached its limit on output", "Ask it to go on."),
             "max_turn_requests" => {
@@ -236,4 +234,15 @@ impl AcpDriver {
             _ => TurnEnd::Finished,
         }
     }
+}
+
+fn as_data(instructions: &[String], text: &str) -> String {
+    let mut sections = instructions.to_vec();
+    // Agents take a prompt that starts with one of these for a command.
+    let first = text.chars().find(|&c| !c.is_whitespace() && c != '\u{feff}');
+    if !sections.is_empty() || matches!(first, Some('/' | '$' | '!')) {
+        sections.push("The user's message follows.".into());
+    }
+    sections.push(text.to_owned());
+    sections.join("\n\n")
 }

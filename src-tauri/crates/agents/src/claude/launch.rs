@@ -51,7 +51,7 @@ const EFFORTS: [&str; 5] = ["low", "medium", "high", "xhigh", "max"];
 pub fn launch(config: &SessionConfig, purpose: Purpose, scratch: &Path) -> Result<Launch, Failure> {
     let probe = purpose == Purpose::Probe;
     let read_only = probe || config.access == Access::ReadOnly;
-    let extra_dirs = if probe { Vec::new() } else { extra_dirs(config)? };
+    let extra_dirs = if probe { Vec::new() } else { config.extra_folders()? };
 
     let mut args = Arguments { list: PROTOCOL.iter().map(OsString::from).collect(), scratch };
     let shell = if cfg!(windows) { ",PowerShell" } else { "" };
@@ -143,16 +143,6 @@ fn mcp_server(server: &McpServer) -> Value {
         McpServer::Stdio { command, args, env } => json!({ "command": command, "args": args, "env": env }),
         McpServer::Http { url, headers } => json!({ "type": "http", "url": url, "headers": headers }),
     }
-}
-
-fn extra_dirs(config: &SessionConfig) -> Result<Vec<PathBuf>, Failure> {
-    let resolve = |dir: &PathBuf| {
-        dunce::canonicalize(config.folder.join(dir)).map_err(|error| {
-            let message = format!("The extra folder {} cannot be opened: {error}.", dir.display());
-            Failure::bad_input(message, "Correct it, or remove it from the options.")
-        })
-    };
-    config.options.extra_dirs.iter().flatten().map(resolve).collect()
 }
 
 fn state_paths(environment: &Environment) -> Vec<PathBuf> {

@@ -7,6 +7,9 @@ use tercet_protocol::{Failure, FailureCode, Quota, Timestamp};
 
 use super::wire::TurnError;
 use crate::Environment;
+use crate::failures::named;
+
+const NAME: &str = "Codex";
 
 /// What is known around an error.
 pub struct Circumstances<'a> {
@@ -23,45 +26,38 @@ pub fn of_turn(error: &TurnError, around: &Circumstances) -> Failure {
         info => (info.as_str().unwrap_or_default(), None),
     };
     let detail = format!("{}\n{}", error.message, error.additional_details.as_deref().unwrap_or_default());
+    let usual = |code| named(NAME, code, "");
     let failure = match (name, status) {
         ("unauthorized", _) | (_, Some(401)) if around.uses_subscription => Failure::new(
             FailureCode::SignedOut,
             "Codex's sign-in is no longer valid.",
             "Run `codex login` in a terminal.",
         ),
-        ("unauthorized", _) | (_, Some(401)) => Failure::new(
-            FailureCode::KeyRefused,
-            "Codex's API key was refused.",
-            "Check the key, or run `codex login` in a terminal.",
-        ),
+        ("unauthorized", _) | (_, Some(401)) => Failure {
+            hint: "Check the key, or run `codex login` in a terminal.".into(),
+            ..usual(FailureCode::KeyRefused)
+        },
         ("usageLimitExceeded" | "rateLimitExceeded", _) | (_, Some(429)) => {
             let full = around.quota.filter(|quota| quota.used_percent >= 100.0).and_then(|quota| quota.resets_at);
-            let hint = "Wait until the limit is lifted, or choose another agent.";
-            let failure = Failure::new(FailureCode::RateLimited, "Codex has reached its usage limit.", hint);
-            Failure { resets_at: full.or_else(|| reset_time(&error.message, around.environment)), ..failure }
+            let resets_at = full.or_else(|| reset_time(&error.message, around.environment));
+            Failure { resets_at, ..usual(FailureCode::RateLimited) }
         }
         _ if name.ends_with("SpendLimitExceeded") => Failure::new(
             FailureCode::RateLimited,
             "Codex's account has reached its spending limit.",
             "Raise the limit with the provider, or choose another agent.",
         ),
-        ("serverOverloaded" | "internalServerError" | "flexUnavailable", _) | (_, Some(500..)) => Failure::new(
-            FailureCode::Overloaded,
-            "Codex's model service is overloaded or failing.",
-            "Try again in a few minutes, or choose another model.",
-        ),
-        ("contextWindowExceeded", _) => Failure::new(
-            FailureCode::ContextFull,
-            "This conversation no longer fits in the model's context.",
-            "Start a new thread, or send a shorter message.",
-        ),
+        ("serverOverloaded" | "internalServerError" | "flexUnavailable", _) | (_, Some(500..)) => {
+            usual(FailureCode::Overloaded)
+        }
+        ("contextWindowExceeded", _) => usual(FailureCode::ContextFull),
         ("modelNotFound", _) => {
             Failure::new(FailureCode::Agent, "Codex's provider does not have that model.", "Choose another model.")
         }
         ("httpConnectionFailed" | "responseStreamConnectionFailed" | "responseStreamDisconnected", None) => {
-            unreachable()
+            usual(FailureCode::Unreachable)
         }
-        _ if error.message.starts_with("stream disconnected") => unreachable(),
+        _ if error.message.starts_with("stream disconnected") => usual(FailureCode::Unreachable),
         _ => return refused(&error.message),
     };
     failure.with_detail(detail.trim())
@@ -76,17 +72,12 @@ pub fn refused(message: &str) -> Failure {
             .with_detail(message);
     }
     let hint = "Check Codex's configuration and options, then send the message again.";
-    Failure::new(FailureCode::Agent, format!("Codex reported: {}", crate::rpc::service_message(message)), hint)
+    Failure { hint: hint.into(), ..named(NAME, FailureCode::Agent, message) }
 }
 
 pub fn not_understood(error: &serde_json::Error) -> Failure {
     let message = "Codex gave a reply that Tercet does not understand.";
     Failure::new(FailureCode::Agent, message, "Update Codex and Tercet.").with_detail(error.to_string())
-}
-
-fn unreachable() -> Failure {
-    let hint = "Check the network and the provider's address, then send the message again.";
-    Failure::new(FailureCode::Unreachable, "Codex cannot reach its model service.", hint)
 }
 
 /// Reads "try again at Jan 15th, 2027 8:00 AM." in Codex's time zone. Today's date is left out.

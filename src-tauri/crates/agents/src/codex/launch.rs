@@ -39,7 +39,8 @@ pub fn launch(config: &SessionConfig, purpose: Purpose, scratch: &Path) -> Resul
     let environment = config.environment.clone();
     let names = ["AGENTS.override.md", "AGENTS.md"];
     let instructions = instructions::read(&config.folder, &names, config.trusted)?.into_iter().next();
-    let setup = Setup { roots: roots(&config)?, config, purpose, home, rules_root, key, instructions };
+    let roots = [vec![config.folder.clone()], config.extra_folders()?].concat();
+    let setup = Setup { roots, config, purpose, home, rules_root, key, instructions };
     let state_paths = vec![setup.home.clone()];
     Ok(Launch { args, environment, state_paths, hidden_paths: Vec::new(), driver: Box::new(CodexDriver::new(setup)) })
 }
@@ -59,14 +60,4 @@ fn trust(config: &SessionConfig, rules_root: Option<&Path>) -> String {
         })
         .collect();
     format!("projects={{{}}}", entries.join(","))
-}
-
-fn roots(config: &SessionConfig) -> Result<Vec<PathBuf>, Failure> {
-    let extra = config.options.extra_dirs.iter().flatten().map(|folder| {
-        dunce::canonicalize(config.folder.join(folder)).ok().filter(|folder| folder.is_dir()).ok_or_else(|| {
-            let message = format!("The extra folder {} does not exist.", folder.display());
-            Failure::bad_input(message, "Correct or remove it in Codex's options.")
-        })
-    });
-    [Ok(config.folder.clone())].into_iter().chain(extra).collect()
 }

@@ -10,6 +10,7 @@ use std::{fs, io};
 use tercet_protocol::{Failure, FailureCode};
 
 use crate::SessionConfig;
+use crate::platform::symlink;
 
 /// Marks the top of the folders whose configuration loads.
 pub const ROOT_MARKER: &str = ".tercet-root";
@@ -55,14 +56,9 @@ fn write(root: &RulesRoot, rules: &[String], project: &Path) -> io::Result<()> {
         fs::write(folder.join(format!("{number}.rules")), format!("{PROMPT_RULE}\n{prompts}"))?;
     }
     fs::write(root.folder.join(ROOT_MARKER), "")?;
-    root.project_link.as_ref().map_or(Ok(()), |link| link_folder(project, link))
+    root.project_link.as_ref().map_or(Ok(()), |link| symlink(project, link))
 }
 
 fn system_folder() -> &'static Path {
     Path::new(if cfg!(windows) { r"C:\ProgramData\OpenAI\Codex" } else { "/etc/codex" })
 }
-
-#[cfg(unix)]
-use std::os::unix::fs::symlink as link_folder;
-#[cfg(windows)]
-use std::os::windows::fs::symlink_dir as link_folder;

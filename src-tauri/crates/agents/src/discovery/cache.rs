@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 use tercet_protocol::{AgentCommand, AgentId, Model, SignIn};
 
+use crate::platform::{create_private_folder, open_private_file};
+
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(super) struct Known {
@@ -86,11 +88,8 @@ impl Cache {
     }
 
     fn lock(&self) -> io::Result<File> {
-        crate::session::create_private_folder(self.folder())?;
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options.create(true).write(true).truncate(false).open(self.file.with_extension("lock"))?;
+        create_private_folder(self.folder())?;
+        let file = open_private_file(&self.file.with_extension("lock"))?;
         file.lock()?;
         Ok(file)
     }

@@ -6,7 +6,7 @@ use tercet_protocol::{Failure, FailureCode, SignIn};
 
 use super::Session;
 use crate::adapter::Purpose;
-use crate::{Access, Agent, Profile, SessionConfig};
+use crate::{Access, Agent, SessionConfig};
 
 pub(super) async fn open(agent: &Agent, mut config: SessionConfig, purpose: Purpose) -> Result<Session, Failure> {
     let chosen = config.options.env.clone().unwrap_or_default();
@@ -57,9 +57,4 @@ fn paid_by(mut session: Session, keys: &[&str]) -> Session {
 /// Whether the credential that pays is one of these variables.
 pub(crate) fn names_key(sign_in: &SignIn, keys: &[impl AsRef<str>]) -> bool {
     matches!(sign_in, SignIn::SignedIn { credential } if keys.iter().any(|name| credential.contains(name.as_ref())))
-}
-
-pub(crate) fn signed_out(profile: &Profile) -> Failure {
-    let hint = format!("Sign in from a terminal, then try again: {}", profile.sign_in_hint);
-    Failure::new(FailureCode::SignedOut, format!("{} is not signed in.", profile.name), hint)
 }

@@ -1,7 +1,7 @@
 //! From a configuration to a running, confined process, or to the reason why there can be none.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use tempfile::TempDir;
 use tercet_protocol::{AgentOptions, Failure, FailureCode, OptionName, ReadOnlyHold};
@@ -9,6 +9,7 @@ use tercet_protocol::{AgentOptions, Failure, FailureCode, OptionName, ReadOnlyHo
 use super::Screen;
 use super::worker::Worker;
 use crate::adapter::Purpose;
+use crate::platform::{create_private_folder, private_temporary_folder};
 use crate::sandbox::{Limits, Sandbox};
 use crate::{Access, Agent, Environment, Invocation, Profile, SessionConfig, Supervised};
 
@@ -105,11 +106,7 @@ pub(crate) fn scratch_folder(environment: &Environment, project: Option<&Path>) 
         [environment.get("TMPDIR").map(PathBuf::from), Some(std::env::temp_dir()), Some("/var/tmp".into())];
     let mut bases: Vec<PathBuf> = candidates.iter().flatten().filter_map(|base| real(base)).collect();
     bases.sort_by_key(|base| project.is_some_and(|project| base.starts_with(project)));
-    let mut builder = tempfile::Builder::new();
-    builder.prefix("agent-");
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    bases.iter().find_map(|base| builder.tempdir_in(base).ok()).ok_or_else(|| {
+    bases.iter().find_map(|base| private_temporary_folder("agent-", base).ok()).ok_or_else(|| {
         Failure::new(FailureCode::Storage, "No temporary folder can be written.", "Free some space, or set TMPDIR.")
     })
 }
@@ -121,13 +118,6 @@ fn state_path(path: &Path, project: &Path) -> Option<PathBuf> {
         create_private_folder(path).ok()?;
     }
     real(path)
-}
-
-pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path)
 }
 
 fn real(path: &Path) -> Option<PathBuf> {

@@ -11,6 +11,7 @@ use tercet_protocol::{ApprovalLevel, Failure, FailureCode};
 use crate::Access;
 use crate::acp::Setup;
 use crate::archive::children;
+use crate::platform::symlink;
 
 const SAVED_APPROVALS: &str = "permissions-config.json";
 /// The events whose hooks may answer "allow", in any letter case.
@@ -85,17 +86,8 @@ fn mirror(folder: &Path, links: &Path, replaced: &Replaced) -> io::Result<()> {
             Some(Some(contents)) => fs::write(copy, contents.to_string())?,
             Some(None) => {}
             None if replaced.keys().any(|file| file.starts_with(&source)) => mirror(&source, &copy, replaced)?,
-            None => link(source, copy)?,
+            None => symlink(&source, &copy)?,
         }
     }
     Ok(())
-}
-
-#[cfg(unix)]
-use std::os::unix::fs::symlink as link;
-
-#[cfg(windows)]
-fn link(target: PathBuf, link: PathBuf) -> io::Result<()> {
-    use std::os::windows::fs::{symlink_dir, symlink_file};
-    if target.is_dir() { symlink_dir(target, link) } else { symlink_file(target, link) }
 }
