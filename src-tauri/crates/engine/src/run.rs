@@ -188,7 +188,7 @@ impl Run {
         Conclusion { text: mode.await.text, ..Conclusion::failed(failure) }
     }
 
-    async fn flush(&self) -> Result<(), Failure> {
+    pub async fn flush(&self) -> Result<(), Failure> {
         let journal = self.journal.clone();
         blocking(move || journal.flush()).await
     }

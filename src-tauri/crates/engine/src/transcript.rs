@@ -59,7 +59,7 @@ fn retell(record: &Record, reader: &Seat, took_part: bool) -> Option<String> {
         let changed: String = turn.changed_files.iter().map(|file| format!("\n[Changed {}]", file.path)).collect();
         format!("Agent ({}{place}): {}{changed}", turn.agent, turn.text())
     });
-    let turns: Vec<String> = turns.collect();
-    let message = if took_part { String::new() } else { format!("User: {}\n\n", record.message()) };
-    (!turns.is_empty()).then(|| message + &turns.join("\n\n"))
+    let message = (!took_part).then(|| format!("User: {}", record.message()));
+    let said: Vec<String> = message.into_iter().chain(turns).collect();
+    (!said.is_empty()).then(|| said.join("\n\n"))
 }

@@ -151,9 +151,10 @@ impl<'a> Exchange<'a> {
             Update::Steered(text) => self.steer_heard(&text).unwrap_or_else(|halt| self.interrupt(halt)),
             Update::End(end) => return Some(end),
         }
-        // Stored now, so that the thread continues in this session even after a crash.
+        // Stored now, so that the thread continues in this session even after a crash. The agent may not have
+        // saved this turn by then, so it would be told again.
         let unsaved = self.tally.session_id.as_deref().filter(|_| self.tally.heard && !was_resumable);
-        let halt = unsaved.and_then(|id| self.turn.remember_session(self.setup, id, false).err()).map(Halt::Failed);
+        let halt = unsaved.and_then(|id| self.turn.remember_session(self.setup, id, true).err()).map(Halt::Failed);
         if let Some(halt) = halt.or_else(|| limits::exceeded(self.tally, &self.setup.config.options)) {
             self.interrupt(halt);
         }
