@@ -7,6 +7,7 @@ mod bad_input;
 mod changes;
 mod delegate;
 mod demo;
+mod faults;
 mod history;
 mod manual;
 mod mcp;
