@@ -26,7 +26,7 @@ impl<'a> Whereabouts<'a> {
             let folder = self.folder.display();
             let message = format!("{folder} was moved or deleted while the agent was working.");
             let hint = "If it was moved, use Locate on the start screen, or `tercet threads claim` in its new place. \
-                If a turn that writes deleted it, make the folder again and undo that turn.";
+                If it was deleted in a turn that may write, make the folder again and undo that turn.";
             Failure::new(FailureCode::Interrupted, message, hint)
         })
     }

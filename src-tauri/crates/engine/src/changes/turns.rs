@@ -125,10 +125,16 @@ impl Worktree {
         })
     }
 
-    /// As the turn left it, whatever was kept or reverted since.
+    /// Of a turn that is over or has died: as it left the files, whatever was kept or reverted since.
     pub fn summary(&self, turn_id: &str) -> Result<Option<ChangeSummary>> {
         self.recover()?;
-        self.if_stored(|store| self.summary_in(store, turn_id))
+        self.if_stored(|store| {
+            // Whoever holds the folder may not have got round to closing it.
+            if store.get::<Turn>(turn_id)?.is_some_and(|turn| turn.open.is_some()) {
+                self.compare_turn(store, turn_id, Some(&Explained::default()))?;
+            }
+            self.summary_in(store, turn_id)
+        })
     }
 
     pub fn latest_turn(&self) -> Result<Option<TurnRef>> {

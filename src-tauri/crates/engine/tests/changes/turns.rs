@@ -60,6 +60,11 @@ fn a_turn_that_a_crash_left_open_is_closed_and_may_all_be_the_users() {
     rig.sh("echo b > b");
     assert_eq!(paths(&rig.turn("echo c > c").summary), ["c"]);
     assert_eq!(yours(&rig.tree.summary(&id).unwrap().unwrap()), ["b"]);
+
+    let (id, _) = rig.begin(THREAD);
+    rig.sh("echo d > d");
+    let _next_writer = rig.tree.try_lock("about to begin").unwrap().unwrap();
+    assert_eq!(yours(&rig.tree.summary(&id).unwrap().unwrap()), ["d"]);
 }
 
 #[test]
