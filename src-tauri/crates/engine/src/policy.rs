@@ -112,10 +112,11 @@ impl Policy {
         }
     }
 
-    /// At any depth and in any letter case, since some file systems ignore case.
+    /// At any depth, and in any spelling that some file system takes for it: `.GIT`, `.git.` or `.git::$DATA`.
     fn protected_part(&self, path: &Path) -> Option<&str> {
-        let parts =
-            path.strip_prefix(&self.folder).unwrap_or(path).iter().map(|part| part.to_string_lossy().to_lowercase());
+        let parts = path.strip_prefix(&self.folder).unwrap_or(path).iter().map(|part| {
+            part.to_string_lossy().split(':').next().unwrap_or_default().trim_end_matches(['.', ' ']).to_lowercase()
+        });
         let path = format!("/{}/", parts.collect::<Vec<_>>().join("/"));
         self.protected.iter().map(String::as_str).find(|protected| path.contains(&format!("/{protected}/")))
     }
@@ -137,6 +138,10 @@ fn real_path(path: &Path) -> PathBuf {
                 *links += 1;
                 real.pop();
                 real = follow(&real.join(target), links);
+            }
+            // There, `GIT~1` is another name for `.git`.
+            if cfg!(windows) && matches!(part, Component::Normal(_)) {
+                real = dunce::canonicalize(&real).unwrap_or(real);
             }
         }
         real
@@ -188,7 +193,8 @@ mod tests {
         policy.allowed_tools = vec!["tool".into()];
         let risky =
             [".git/hooks/x", "lib/.GIT/config", ".envrc", ".claude/settings.json", ".mcp.json", ".codex/config.toml"];
-        for path in risky.into_iter().chain(["out/file", "dangling", "meta/config", "src/../.git/config"]) {
+        let disguised = ["meta/config", "src/../.git/config", ".git. /config", ".envrc::$DATA"];
+        for path in risky.into_iter().chain(["out/file", "dangling"]).chain(disguised) {
             assert!(matches!(policy.rule(&request(ToolKind::Edit, &["ok", path])), Ruling::Caution(_)), "{path}");
         }
     }
