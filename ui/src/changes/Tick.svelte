@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { HTMLInputAttributes } from "svelte/elements";
 
-  /** A checkbox whose edge has enough contrast, which WebKit's own lacks. */
+  /** A checkbox or radio button whose edge has enough contrast, which WebKit's own lacks. */
   let { ontick, ...rest }: HTMLInputAttributes & { ontick: (ticked: boolean) => void } = $props();
 </script>
 
@@ -42,5 +42,16 @@
     inset: 2px 2px 5px;
     border-left: 2px solid var(--on-accent);
     rotate: -45deg;
+  }
+
+  input[type="radio"] {
+    border-radius: 50%;
+  }
+
+  input[type="radio"]:checked::after {
+    inset: 3px;
+    border: 0;
+    border-radius: 50%;
+    background: var(--on-accent);
   }
 </style>

@@ -2,6 +2,7 @@
   import type { Snippet } from "svelte";
   import { formatMoment } from "../format/time";
   import type { Failure } from "../host/protocol";
+  import HintText from "./HintText.svelte";
 
   /** The children are buttons for the next step. */
   let { failure, children }: { failure: Failure; children?: Snippet } = $props();
@@ -10,7 +11,7 @@
 <div class="failure" role="alert" data-code={failure.code}>
   <p class="message">{failure.message}</p>
   <p class="dim">
-    {failure.hint}
+    <HintText text={failure.hint} />
     {#if failure.resetsAt}
       The limit resets {formatMoment(failure.resetsAt)}.
     {/if}
@@ -33,6 +34,11 @@
     border: 1px solid color-mix(in srgb, var(--red) 45%, var(--line));
     border-radius: var(--card-radius);
     overflow-wrap: anywhere;
+  }
+
+  /* Nothing went wrong: these wait for the user's word. */
+  .failure[data-code^="needs_"] {
+    border-color: var(--amber-line);
   }
 
   .message {

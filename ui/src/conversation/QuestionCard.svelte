@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Tick from "../changes/Tick.svelte";
   import Button from "../components/Button.svelte";
   import Card from "../components/Card.svelte";
   import { isSendKey } from "../components/keys";
@@ -41,13 +42,14 @@
       <fieldset>
         <legend>{question.text}</legend>
         {#each question.options as option, position (position)}
+          <!-- biome-ignore lint/a11y/noLabelWithoutControl: Tick is an input -->
           <label>
-            <input
+            <Tick
               type={question.multiple ? "checkbox" : "radio"}
               name="{id}-{index}"
               checked={chosen[index]?.includes(option.label) ?? false}
-              onchange={(event) => choose(index, option.label, event.currentTarget.checked)}
-            >
+              ontick={(on) => choose(index, option.label, on)}
+            />
             <span>{option.label} <span class="small dim">{option.description}</span></span>
           </label>
         {/each}
@@ -85,6 +87,10 @@
     border: 0;
   }
 
+  fieldset + fieldset {
+    margin-top: 8px;
+  }
+
   legend {
     padding: 0 0 4px;
     font-weight: 600;
@@ -97,8 +103,13 @@
     cursor: pointer;
   }
 
-  label input {
-    translate: 0 2px;
+  label > :global(input) {
+    align-self: start;
+    margin-top: 3px;
+  }
+
+  label .dim {
+    margin-left: 4px;
   }
 
   .field {

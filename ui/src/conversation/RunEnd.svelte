@@ -4,6 +4,7 @@
   import { project } from "../project/project.svelte";
   import { side } from "../side/side.svelte";
   import type { Run } from "../transcript/run.svelte";
+  import { ownFailure } from "./failure";
   import Resume from "./Resume.svelte";
 
   /** What the run's turns have not told already. */
@@ -16,10 +17,7 @@
   };
 
   const { result, turns } = $derived(run);
-  const failure = $derived.by(() => {
-    const error = result?.outcome === "cancelled" ? undefined : result?.error;
-    return turns.some((turn) => turn.ending?.error?.message === error?.message) ? undefined : error;
-  });
+  const failure = $derived(ownFailure(run));
   const isUnfinishedReview = $derived(
     run.mode === "review" && (result?.review ? result.review === "incomplete" : result?.outcome !== "finished"),
   );

@@ -21,6 +21,8 @@
   /** The line may cut a command short, so find looks at the whole one. */
   const isWholeInside = $derived(!!action.command && subject === action.command);
   const showsArgs = $derived(!action.command && action.edits.length === 0 && action.kind !== "read");
+  /** Of a sub-agent's arguments, its task is the one to read. */
+  const task = $derived(action.kind === "sub_agent" && (call.args as { prompt?: unknown } | undefined)?.prompt);
 
   const note = $derived.by(() => {
     if (progress === "blocked") return "blocked";
@@ -47,6 +49,8 @@
     {/snippet}
     {#if action.command}
       <Output text="$ {action.command}" findable={isWholeInside} />
+    {:else if typeof task === "string"}
+      <Output text={task.slice(0, MAX_OUTPUT)} />
     {:else if showsArgs && call.args}
       <Output text={JSON.stringify(call.args, null, 2).slice(0, MAX_OUTPUT)} />
     {/if}

@@ -9,6 +9,7 @@
   import type { Run } from "../transcript/run.svelte";
   import type { Turn } from "../transcript/turn.svelte";
   import ChangesCard from "./ChangesCard.svelte";
+  import { lostItsFooting } from "./failure";
   import NoticeLine from "./NoticeLine.svelte";
   import { progressOf } from "./progress";
   import Resume from "./Resume.svelte";
@@ -19,6 +20,7 @@
   const MAX_NAMED = 8;
 
   const { ending, changes } = $derived(turn);
+  const tellsEnding = $derived(inCard || !lostItsFooting(run));
   /** A review is resumed as a whole, from its end, and a job by its manager. */
   const resumes = $derived(run.mode !== "review" && !turn.task && turn.role !== "terminal");
   /** An apply asks no model, and what a terminal spent is not known. */
@@ -34,13 +36,13 @@
 </script>
 
 <div class="foot" data-testid="turn-foot" data-outcome={ending?.outcome}>
-  {#if ending?.error && ending.outcome !== "cancelled"}
+  {#if tellsEnding && ending?.error && ending.outcome !== "cancelled"}
     <FailureBox failure={ending.error}>
       {#if resumes}
         <Resume {run} {turn} failure={ending.error} />
       {/if}
     </FailureBox>
-  {:else if ending && ending.outcome !== "finished" && (resumes || !inCard)}
+  {:else if tellsEnding && ending && ending.outcome !== "finished" && (resumes || !inCard)}
     <div class="cluster">
       <span class="dim">{ending.outcome === "cancelled" ? "Stopped." : "The turn did not finish."}</span>
       {#if resumes}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
   import Button from "../components/Button.svelte";
+  import HintText from "../components/HintText.svelte";
   import { notices } from "./notices.svelte";
 
   /** Showing it anew puts it above a dialog that opened since. */
@@ -16,7 +17,7 @@
       <div class="grow">
         <p>{notice.message}</p>
         {#if notice.hint}
-          <p class="dim">{notice.hint}</p>
+          <p class="dim"><HintText text={notice.hint} /></p>
         {/if}
       </div>
       {#if notice.undo}

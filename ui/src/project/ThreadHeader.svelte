@@ -24,7 +24,7 @@
     const { contextUsed, contextSize } = thread.usage;
     const context = contextUsed && contextSize ? `context ${Math.ceil((100 * contextUsed) / contextSize)}%` : undefined;
     const turns = project.transcript?.runs.flatMap((run) => run.turns) ?? [];
-    const partial = turns.some(({ ending, usage }) => ending && usage.tokens && usage.costUsd === undefined);
+    const partial = turns.some(({ ending, usage }) => ending && usage.tokens?.output && usage.costUsd === undefined);
     return joinParts(formatUsage(thread.usage, partial), context);
   });
 </script>
