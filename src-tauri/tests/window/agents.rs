@@ -35,6 +35,7 @@ fn refresh_finds_an_agent_that_was_installed_meanwhile() {
     app.click(Target::button("Refresh").within(DIALOG));
 
     app.wait_for_script(&format!(r"return /\d+\.\d+\.\d+/.test(document.querySelector('{codex}').innerText)"));
+    assert!(app.text(codex).contains(world.program(Cli::Codex).to_str().unwrap()));
     app.press(&[key::ESCAPE]);
     app.complete("Hello");
 }

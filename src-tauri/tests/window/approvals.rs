@@ -4,6 +4,8 @@ use serde_json::json;
 use tercet_testkit::window::{App, Desktop, Target, Theme, key};
 use tercet_testkit::{Cli, Gate, Step, World};
 
+use crate::inspect::{glance, inspect};
+use crate::panes::line;
 use crate::support::*;
 
 #[test]
@@ -22,7 +24,6 @@ fn a_folder_s_hook_runs_only_once_it_is_trusted() {
 
     app.click(Target::button("See what it runs"));
     assert!(app.text(DIALOG).contains(&format!("touch {}", ran.display())));
-    app.screenshot("trust");
     app.click(Target::button("Trust this folder").within(DIALOG));
     app.wait_until_gone("[aria-label=Trust]");
     app.complete("After trust");
@@ -66,6 +67,7 @@ fn an_approval_takes_keys_only_when_the_user_goes_to_it() {
     app.wait_for_outcome("cancelled");
     assert!(app.texts(APPROVAL).is_empty());
     assert_eq!(["denied", "allowed", "never"].map(|file| world.exists(file)), [false, true, false]);
+    app.complete("");
 }
 
 #[test]
@@ -79,10 +81,36 @@ fn an_edit_is_shown_as_a_diff_when_every_edit_asks() {
     let card = app.text(APPROVAL);
     assert!(["greeting.txt", "hello", "goodbye"].iter().all(|part| card.contains(part)), "{card}");
     assert_eq!(world.read("src/greeting.txt"), "hello\n");
-    app.screenshot("edit-approval");
+    glance(&app, "edit-approval");
     app.click(Target::button("Allow Y"));
     app.wait_for_outcome("finished");
     assert_eq!(world.read("src/greeting.txt"), "goodbye\n");
+}
+
+#[test]
+fn the_side_column_moves_no_button_that_is_about_to_be_pressed() {
+    let (world, gate) = (World::offering(&[Cli::Claude]).with_dirty_project(), Gate::new());
+    let steps = [Step::edit("src/greeting.txt", "hello", "goodbye"), Step::gate(&gate), Step::shell("touch a")];
+    let app = open(&world);
+    app.choose_mode("Fix");
+    app.script::<()>(
+        "let clientX = 0;
+        const move = () => new PointerEvent('pointermove', { clientX: clientX++ });
+        window.hand = setInterval(() => document.querySelector('main').dispatchEvent(move()), 100);",
+    );
+
+    app.send(&world.script("edit", steps));
+    app.wait_for("header .offered");
+    assert!(app.texts(SIDE_COLUMN).is_empty(), "it opened under a moving pointer");
+
+    gate.open();
+    app.wait_for(APPROVAL);
+    // The page's timers fire in order, so by then it knows that the pointer rests.
+    app.script::<()>("clearInterval(hand); await new Promise((done) => setTimeout(done, 600))");
+    assert!(app.texts(SIDE_COLUMN).is_empty(), "it opened under an approval");
+
+    app.click(Target::button("Allow Y").within(APPROVAL));
+    app.wait_for(line("goodbye"));
 }
 
 #[test]
@@ -100,7 +128,7 @@ fn questions_are_answered_by_choice_and_in_the_user_s_own_words() {
     app.click(Target::button("Files"));
     app.click(Target::button("macOS"));
     app.type_in(Target::field("Your own answer").within(Target::named("fieldset", "Which systems?")), "FreeBSD");
-    app.screenshot("question");
+    inspect(&app, "question");
     app.click(Target::button("Answer"));
 
     app.wait_for_outcome("finished");
@@ -118,6 +146,7 @@ fn checkpoints_of_a_home_folder_wait_for_consent() {
     app.wait_for("[data-code=needs_consent]");
     app.wait_for_value(MESSAGE, "Tidy up");
     assert!(world.requests().is_empty());
+    inspect(&app, "consent");
 
     app.click(Target::button("Take checkpoints of this folder"));
 

@@ -3,6 +3,7 @@
 use tercet_testkit::window::Target;
 use tercet_testkit::{Cli, Gate, Step, When, World};
 
+use crate::inspect::glance;
 use crate::support::*;
 
 fn column(name: &str) -> Target {
@@ -60,7 +61,7 @@ fn several_agents_answer_side_by_side_and_stop_or_fail_alone() {
     app.hear("Claude begins");
     app.hear("Codex goes on and on");
     app.wait_for(Target::from("[role=alert]").within(column("Gemini")));
-    app.screenshot("several");
+    glance(&app, "several");
     app.click(Target::button("Stop Codex"));
     app.wait_for(Target::named("[data-testid=column][data-outcome=cancelled]", "Codex"));
     gate.open();
@@ -68,6 +69,34 @@ fn several_agents_answer_side_by_side_and_stop_or_fail_alone() {
     app.wait_for(Target::named("[data-testid=usage]", "tokens").within(column("Claude")));
     assert!(app.text(column("Claude")).contains("Claude begins and ends."));
     assert!(app.text(column("Codex")).contains("cost unknown"));
+}
+
+#[test]
+fn every_working_agent_hears_a_steer() {
+    let (world, gate) = (World::offering(&[Cli::Claude, Cli::Codex, Cli::Gemini]).with_dirty_project(), Gate::new());
+    let steps = [Step::text("Looking at all of it. "), Step::gate(&gate), Step::read("README.md"), Step::text("Done.")];
+    world.script_when(When::text("Why is sync slow?"), steps);
+    world.script_when(When::text("Only the cache"), [Step::text("The cache is cold.")]);
+    let app = open(&world);
+    app.choose("Add agent", "Codex");
+    app.choose("Add agent", "Gemini");
+    app.send("Why is sync slow?");
+    gate.wait_reached_by(3);
+
+    app.type_in(MESSAGE, "Only the cache, please");
+    app.click(Target::button("Steer").within(COMPOSER));
+    app.wait_for(Target::from("[data-testid=steer-item]").within(column("Codex")));
+    gate.open();
+
+    app.wait_for_outcome("finished");
+    app.screenshot("several-steered");
+    for (cli, name) in [(Cli::Claude, "Claude"), (Cli::Codex, "Codex"), (Cli::Gemini, "Gemini")] {
+        assert_eq!(app.text(column(name)).matches("Only the cache, please").count(), 1, "{name}");
+        world.wait_for_request(|request| request.cli == cli && request.mentions("Only the cache, please"));
+    }
+    app.wait_until_gone("[data-testid=queue]");
+    app.wait_for(Target::named("[data-testid=thread-usage]", "at least $"));
+    assert_eq!(app.texts("[data-testid=message]").len(), 1, "the steer also ran as a message of its own");
 }
 
 #[test]

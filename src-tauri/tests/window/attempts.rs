@@ -4,6 +4,7 @@ use serde_json::json;
 use tercet_testkit::window::{App, Target, Theme};
 use tercet_testkit::{Cli, Step, When, World};
 
+use crate::inspect::inspect;
 use crate::panes::*;
 use crate::support::*;
 
@@ -87,7 +88,7 @@ fn apply_beside_a_later_edit(world: &World, app: &App) {
     world.write(GREETING, "my own greeting\n");
     click_in(app, "claude", "Apply");
     app.wait_for(Target::named("dialog pre", "my own greeting"));
-    app.screenshot("attempts-apply");
+    inspect(app, "apply-conflict");
     app.click(Target::button("Apply 1 file").within(DIALOG));
     app.hear("The attempt is kept.");
     assert_eq!([world.read(GREETING), world.read("farewell.txt")], ["my own greeting\n", "so long\n"]);

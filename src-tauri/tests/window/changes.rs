@@ -1,8 +1,9 @@
 //! Reviewing a fix: keep, revert, comment, test and commit, beside the user's own work.
 
 use tercet_testkit::window::{App, Target, key};
-use tercet_testkit::{Cli, Step, When, World, wait_until};
+use tercet_testkit::{Cli, Gate, Step, When, World, wait_until};
 
+use crate::inspect::{glance, inspect};
 use crate::panes::*;
 use crate::support::*;
 
@@ -39,11 +40,13 @@ fn from_a_fix_to_its_commit() {
 fn fix_and_stop(world: &World, app: &App) {
     let git_state = world.git_state();
     let command = "cd tools && mv old.txt new.txt && printf '\\0\\1' > data.bin && printf 'six\\r\\n' >> windows.txt";
-    let steps = [Step::write(LIMITS, limits([2, 2, 2, 2, 2, 2, 2, 2, 7])), Step::shell(command), Step::hang()];
+    let (write, written) = (Step::write(LIMITS, limits([2, 2, 2, 2, 2, 2, 2, 2, 7])), Gate::new());
+    let steps = [write, Step::gate(&written), Step::shell(command), Step::hang()];
     app.choose_mode("Fix");
     app.send(&world.script("fix", steps));
-    assert!(app.text(APPROVAL).contains(command));
     app.wait_for(line("LIMIT_0: u32 = 2;"));
+    written.open();
+    assert!(app.text(APPROVAL).contains(command));
     app.wait_for_text("Still changing");
     assert!(app.texts(Target::button("Revert").within(DIFF)).is_empty(), "hunks can be reverted while they move");
     app.click(Target::button("Allow Y").within(APPROVAL));
@@ -62,7 +65,7 @@ fn fix_and_stop(world: &World, app: &App) {
     let expected =
         ["src/ limits.rs +8 −8", "tools/ data.bin new · binary", "tools/ new.txt renamed", "tools/ windows.txt +1"];
     assert_eq!(listed, expected);
-    app.screenshot("changes-file-list");
+    glance(app, "file-list");
     app.click(Target::button("4 files").within(SIDE_COLUMN));
 }
 
@@ -79,7 +82,7 @@ fn keep_six_and_revert_two(world: &World, app: &App) {
     world.write(LIMITS, with_own_note([2, 2, 2, 2, 2, 1, 1, 9, 7]));
     type_keys(app, "x");
     app.wait_for(Target::named("dialog pre", "LIMIT_7: u32 = 9;"));
-    app.screenshot("changes-conflict");
+    inspect(app, "undo-conflict");
     app.press(&[key::ESCAPE]);
     app.wait_until_gone(DIALOG);
     expect_file([2, 2, 2, 2, 2, 1, 1, 9, 7]);
@@ -156,7 +159,7 @@ fn commit_past_a_hook(world: &World, app: &App) {
     app.click(Target::field("tools/data.bin").within(DIALOG));
     app.click(Target::button("Commit 4 files").within(DIALOG));
     app.wait_for(Target::named("dialog [role=alert]", "lint: line too long"));
-    app.screenshot("changes-commit");
+    glance(app, "commit-refused");
 
     std::fs::remove_file(world.project().join(".git/hooks/pre-commit")).unwrap();
     app.click(Target::button("Commit 4 files").within(DIALOG));

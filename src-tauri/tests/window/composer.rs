@@ -3,6 +3,7 @@
 use tercet_testkit::window::{App, Target, Theme, key};
 use tercet_testkit::{Cli, Gate, Step, World};
 
+use crate::inspect::glance;
 use crate::support::*;
 
 const OPTION: &str = "[role=option]";
@@ -47,7 +48,7 @@ fn a_message_takes_files_images_and_commands_and_can_be_tried_again() {
     app.type_in(MESSAGE, "/");
     app.wait_for(Target::named(OPTION, "/compact"));
     assert!(!app.texts(OPTION).iter().any(|option| option.contains("/config") || option.contains("/init")));
-    app.screenshot("composer-commands");
+    glance(&app, "commands");
     app.type_in(MESSAGE, "conte");
     app.press(&[key::ENTER]);
     app.wait_for_text("own command /context");
@@ -61,6 +62,11 @@ fn a_message_takes_files_images_and_commands_and_can_be_tried_again() {
     app.press(&[key::DOWN]);
     app.wait_for_value(MESSAGE, "");
 
+    app.send("/config");
+    app.wait_for(Target::named("[role=alert]", "/config"));
+    app.press(&[key::CONTROL, 'a']);
+    app.press(&[key::BACKSPACE]);
+
     app.send("/fix");
     let edit = world.script("edit", [Step::edit("src/greeting.txt", "hello", "bye")]);
     let before = world.read("src/greeting.txt");
@@ -71,13 +77,36 @@ fn a_message_takes_files_images_and_commands_and_can_be_tried_again() {
     app.type_in(MESSAGE, "A draft");
     app.script::<()>("[...document.querySelectorAll('[aria-label=\"Edit and retry\"]')].at(-1).click()");
     app.wait_for_value(MESSAGE, &edit);
-    app.screenshot("composer-edit");
+    glance(&app, "edit-and-retry");
     app.send(&world.script("again", [Step::text("Second try.")]));
     app.click(Target::button("Go back 1 file and 1 message").within(DIALOG));
     app.hear("Second try.");
     app.wait_for_value(MESSAGE, "A draft");
     assert_eq!(world.read("src/greeting.txt"), before);
     assert!(!app.text(CONVERSATION).contains("Edited"));
+}
+
+#[test]
+fn files_are_picked_and_dropped_and_reach_the_model() {
+    let world = World::offering(&[Cli::Codex]);
+    let [picked, dropped, binary] =
+        ["Picked.txt", "dropped note.txt", "core.bin"].map(|name| world.outside().join(name));
+    world.write(&picked, "Pears");
+    world.write(&dropped, "Quinces");
+    world.write(&binary, [0, 1, 0xff]);
+    let app = open(&world);
+
+    app.click(Target::button("Attach files"));
+    app.desktop().choose_path("Attach files", &picked);
+    app.wait_for(Target::button("Remove Picked.txt"));
+    app.desktop().drop_files("project", [600, 200], &[&dropped, &binary]);
+    app.wait_for(Target::button("Remove dropped note.txt"));
+    app.wait_for(Target::named("[data-testid=toast]", "core.bin"));
+    glance(&app, "attachments");
+
+    app.complete("Read these");
+    let request = world.last_request();
+    assert!(request.mentions("Pears") && request.mentions("Quinces") && !request.mentions("core.bin"));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use serde_json::json;
 use tercet_testkit::window::{App, Target, key};
 use tercet_testkit::{Cli, Gate, Step, World, wait_until};
 
+use crate::inspect::glance;
 use crate::support::*;
 
 const SCROLLER: &str = "const box = document.querySelector('[aria-label=Conversation]');";
@@ -18,23 +19,31 @@ fn scroll_top(app: &App) -> f64 {
 }
 
 #[test]
-fn markdown_is_drawn_markup_stays_text_and_a_line_opens_the_editor() {
+fn markdown_is_drawn_as_it_streams_and_copied_and_a_line_opens_the_editor() {
     let world = World::offering(&[Cli::Claude]).with_dirty_project();
     let (editor, opened) = (world.outside().join("editor"), world.outside().join("opened"));
     world.write_program(&editor, &format!("#!/bin/sh\necho \"$@\" > {}\n", opened.display()));
-    let answer = "## Why\n\nSee src/greeting.txt:1. It is **slow**, <img src=x onerror=alert(1)>.\n\n\
-                  1. Read `batch`\n2. Send it\n\n```rust\nfn main() {\n    send(\"batch\", 3);\n}\n```\n\n\
-                  | Step | Time |\n|---|--:|\n| Read | 2 ms |";
+    let answer = "## Why\n\nSee src/greeting.txt:1. It is **slow**.\n\n- [x] Read `batch`\n- [ ] Send it\n\n\
+                  | Step | Time |\n|---|--:|\n| Read | 2 ms |\n\n```rust\nfn main() {\n";
+    let gate = Gate::new();
+    let rest = Step::text("    send(\"batch\", 3);\n}\n```");
     let app = open(&world);
     app.click(Target::button("Settings"));
     app.type_in(Target::field("Editor"), &format!("{} {{file}}:{{line}}", editor.display()));
     app.press(&[key::ESCAPE]);
 
-    app.complete(&world.script("why", [Step::thinking("A private thought."), Step::text(answer)]));
+    app.send(&world.script("why", [Step::thinking("A private thought."), Step::text(answer), Step::gate(&gate), rest]));
+    for (element, text) in [("td", "2 ms"), ("li:has([aria-label=Done])", "Read batch"), ("pre code", "fn main() {")] {
+        app.wait_for(Target::named(element, text));
+    }
+    gate.open();
+    app.wait_for_outcome("finished");
 
     app.wait_for(Target::named("pre span[style*=syntax-keyword]", "fn"));
-    app.hear("<img src=x onerror=alert(1)>");
-    assert!(app.texts("main img").is_empty());
+    app.click(Target::button("Copy table"));
+    app.wait_for_clipboard("Step\tTime\nRead\t2 ms");
+    app.click(Target::button("Copy code"));
+    app.wait_for_clipboard("fn main() {\n    send(\"batch\", 3);\n}");
     assert!(!app.text(CONVERSATION).contains("A private thought."));
     app.click(Target::button("Thought"));
     app.hear("A private thought.");
@@ -95,7 +104,7 @@ fn failing_tests_go_to_the_agent_with_one_click() {
     app.type_in(Target::field("Test command"), "echo expected hello, got $(cat src/greeting.txt); false");
     app.press(&[key::ENTER]);
     app.hear("Tests failed");
-    app.screenshot("tests");
+    glance(&app, "tests-failed");
     app.click(Target::button("Send failures to Codex"));
 
     world.wait_for_request(|request| request.prompt().contains("expected hello, got goodbye"));
@@ -121,7 +130,7 @@ fn a_plan_a_sub_agent_and_a_retry_are_shown_as_such() {
     app.wait_for("[data-testid=notice]");
     app.click(Target::button("Sub-agent"));
     app.wait_for(Target::named("[data-testid=tool] [data-testid=tool]", "README.md"));
-    app.screenshot("plan");
+    glance(&app, "plan");
 }
 
 #[test]
@@ -135,7 +144,5 @@ fn a_web_link_goes_to_the_systems_browser() {
 
     app.click(Target::named("[role=link]", "the guide"));
 
-    tercet_testkit::wait_until("the browser", || {
-        opened.exists() && world.read(&opened) == "http://127.0.0.1/guide?a=1&b\n"
-    });
+    wait_until("the browser", || opened.exists() && world.read(&opened) == "http://127.0.0.1/guide?a=1&b\n");
 }

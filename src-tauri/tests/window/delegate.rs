@@ -36,8 +36,6 @@ fn jobs_stream_under_their_manager_and_one_stops_alone() {
     app.wait_for(Target::named("[data-testid=job] p", "Reading without end"));
     app.click(Target::button("Stop Gemini"));
     app.wait_for(job("Gemini", "cancelled"));
-    // The edit opens the side column, which moves the card.
-    app.wait_for(Target::named("[role=tabpanel]", "greeting.txt"));
     app.click(Target::button("Allow Y").within("[data-testid=job]"));
 
     app.wait_for_outcome("finished");

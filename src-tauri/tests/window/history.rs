@@ -1,9 +1,6 @@
 //! Threads that come from elsewhere, and finding and keeping them in order.
 
-use std::path::Path;
-use std::process::Stdio;
-
-use tercet_testkit::window::{Target, key};
+use tercet_testkit::window::{App, Target, key};
 use tercet_testkit::{Cli, Gate, Step, World};
 
 use crate::inspect::Inspector;
@@ -38,8 +35,7 @@ fn work_from_a_terminal_is_followed_imported_found_and_put_away() {
     let quota = [("x-codex-primary-used-percent", 70u64), ("x-codex-primary-reset-at", 4_000_000_000)];
     let steps = quota.map(|(name, value)| Step::header(name, value)).into_iter();
     let prompt = world.script("live", steps.chain([Step::text("Half"), Step::gate(&gate), Step::text(" and whole.")]));
-    let mut tercet = world.command(Path::new(PROGRAM).with_file_name("tercet"));
-    let mut run = tercet.args(["ask", "-a", "codex", &prompt]).stdout(Stdio::null()).spawn().unwrap();
+    let mut run = tercet(&world).args(["ask", "-a", "codex", &prompt]).spawn().unwrap();
     app.click("[data-state=working_elsewhere]");
     app.hear("Half");
     app.click(Target::named(THREAD, "retries"));
@@ -60,7 +56,7 @@ fn work_from_a_terminal_is_followed_imported_found_and_put_away() {
     app.choose("Thread actions", "Export");
     app.wait_for(Target::named("dialog pre", "# Backoff"));
     inspector.look_at_this_size(&app, "export");
-    app.press(&[key::ESCAPE]);
+    copy_and_save_the_export(&world, &app);
     app.choose("Thread actions", "Archive");
     app.wait_for(Target::named(HEADINGS, "Archived (1)"));
     app.click(Target::button("Dismiss").within(Target::named("[data-testid=toast]", "Archived")));
@@ -87,4 +83,21 @@ fn work_from_a_terminal_is_followed_imported_found_and_put_away() {
     assert!(codex.contains("unknown") && app.text("dialog dl").contains("at least"), "{codex}");
     app.click(Target::named("[role=radio]", "Cost"));
     inspector.look(&app, "usage-cost");
+}
+
+fn copy_and_save_the_export(world: &World, app: &App) {
+    let markdown: String = app.script("return document.querySelector('dialog pre').textContent");
+    app.click(Target::button("Copy").within(DIALOG));
+    app.wait_for_clipboard(&markdown);
+
+    let file = world.outside().join("thread.json");
+    app.choose("Thread actions", "Export");
+    app.click(Target::named("[role=radio]", "JSON"));
+    app.wait_for(Target::named("dialog pre", "\"title\""));
+    app.click(Target::button("Save").within(DIALOG));
+    app.desktop().choose_path("Save as", &file);
+    app.wait_until_gone(DIALOG);
+    let saved: serde_json::Value = serde_json::from_str(&world.read(file)).unwrap();
+    assert!(saved["title"] == "Backoff" && saved["messages"].to_string().contains("重试逻辑"), "{saved}");
+    app.desktop().focus(Some("project"));
 }

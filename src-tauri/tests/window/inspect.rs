@@ -28,6 +28,16 @@ const FIND_FAULTS: &str = "
     if (document.body.scrollWidth > innerWidth) faults.push('the page is wider than the window');
     return [...faults, ...refused.splice(0)];";
 
+/// For a test that passes only a screen or two.
+pub fn inspect(app: &App, name: &str) {
+    Inspector::default().look(app, name);
+}
+
+/// At half the cost, for a state of a screen whose layout another test sees at both sizes.
+pub fn glance(app: &App, name: &str) {
+    Inspector::default().look_at_this_size(app, name);
+}
+
 /// Gathers the faults of many screens, so that one run tells of them all.
 #[derive(Default)]
 pub struct Inspector {

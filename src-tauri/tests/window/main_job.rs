@@ -87,8 +87,6 @@ fn fix_with_one_approval(world: &World, app: &App) {
     app.send(&marker);
     assert!(app.text(APPROVAL).contains("touch made-by-command.txt"));
     assert!(!world.exists("made-by-command.txt"));
-    // The edit opens the side column, which moves the card.
-    app.wait_for(Target::named("[role=tabpanel]", "goodbye"));
     app.click(Target::button("Allow Y").within(APPROVAL));
     app.hear("2 files changed");
     app.wait_for_outcome("finished");

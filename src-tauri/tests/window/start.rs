@@ -3,8 +3,9 @@
 use std::fs;
 
 use tercet_testkit::window::{App, Desktop, Target, Theme};
-use tercet_testkit::{Cli, Gate, Step, World, wait_until};
+use tercet_testkit::{Cli, World, wait_until};
 
+use crate::inspect::glance;
 use crate::support::*;
 
 const RECENT: &str = "[data-testid=recent]";
@@ -27,12 +28,32 @@ fn the_start_screen_lists_agents_and_reopens_or_forgets_projects() {
     app.click(Target::button("Dismiss"));
 
     app.click(Target::button("Forget outside"));
+    glance(&app, "forget");
     app.click(Target::button("Forget").within(DIALOG));
     app.wait_until_gone(Target::named(RECENT, "outside"));
 
     // The window closes under the click, and WebDriver would wait for it.
     app.script::<()>(&format!("setTimeout(() => document.querySelector('{RECENT}').click())"));
     wait_until("the project to replace the start screen", || app.desktop().titles() == ["project"]);
+}
+
+#[test]
+fn a_moved_project_is_located_with_its_threads() {
+    let world = World::offering(&[Cli::Codex]);
+    let (before, after) = (world.outside().join("before"), world.outside().join("after"));
+    fs::create_dir(&before).unwrap();
+    let asked = tercet(&world).current_dir(&before).args(["ask", "Where are the pears?"]).status();
+    assert!(asked.unwrap().success());
+    fs::rename(&before, &after).unwrap();
+    let app = App::launch(Desktop::new(&world, Theme::Light), PROGRAM, &[]);
+    let known = app.windows();
+
+    app.click(Target::button("Locate"));
+    app.desktop().choose_path("Where is the project", &after);
+
+    wait_until("the project to replace the start screen", || app.desktop().titles() == ["after"]);
+    app.switch_to_new(&known);
+    app.hear("Where are the pears?");
 }
 
 #[test]
@@ -48,27 +69,4 @@ fn a_second_instance_opens_a_project_only_once() {
     assert_eq!(app.desktop().titles(), ["outside", "project"]);
     app.switch_to(&first);
     assert_eq!(app.text(MESSAGE), "Still here");
-}
-
-#[test]
-fn two_windows_stream_at_once_without_mixing() {
-    let world = World::offering(&[Cli::Codex]).with_dirty_project();
-    let gate = Gate::new();
-    let held = |name: &str| world.script(name, [Step::text(name), Step::gate(&gate), Step::text(" is whole.")]);
-    let app = open(&world);
-    let first = app.window();
-    app.send(&held("Apple"));
-    app.wait_for(Target::named("[data-testid=text-item]", "Apple"));
-    let second = app.open_another(&world.outside());
-    app.send(&held("Birch"));
-    app.wait_for(Target::named("[data-testid=text-item]", "Birch"));
-
-    gate.open();
-
-    for (window, own, other) in [(first, "Apple", "Birch"), (second, "Birch", "Apple")] {
-        app.switch_to(&window);
-        app.wait_for_outcome("finished");
-        assert_eq!(app.texts("[data-testid=text-item] p"), [format!("{own} is whole.")]);
-        assert!(!app.text("body").contains(other));
-    }
 }

@@ -1,9 +1,10 @@
 //! What the window's tests do again and again.
 
 use std::path::Path;
+use std::process::{Command, Stdio};
 
 use tercet_testkit::window::{App, Desktop, Target, Theme, key};
-use tercet_testkit::{Cli, World};
+use tercet_testkit::{Cli, World, wait_until};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_tercet-desktop");
 
@@ -11,6 +12,7 @@ pub const CONVERSATION: &str = "[aria-label=Conversation]";
 pub const COMPOSER: &str = "[aria-label=Composer]";
 pub const MESSAGE: &str = "textarea[aria-label=Message]";
 pub const THREAD: &str = "[data-testid=thread]";
+pub const PROSE: &str = "[data-testid=text-item]";
 pub const APPROVAL: &str = "[data-testid=approval]";
 pub const SIDE_COLUMN: &str = "aside";
 pub const DIALOG: &str = "dialog";
@@ -25,6 +27,13 @@ pub fn open_in(world: &World, theme: Theme) -> App<'_> {
     let app = App::launch(Desktop::new(world, theme), PROGRAM, &[world.project().as_os_str()]);
     app.wait_for(MESSAGE);
     app
+}
+
+/// The command line, with its answer left unread.
+pub fn tercet(world: &World) -> Command {
+    let mut command = world.command(Path::new(PROGRAM).with_file_name("tercet"));
+    command.stdout(Stdio::null());
+    command
 }
 
 /// As the sidebar and the menus call it.
@@ -57,11 +66,13 @@ pub trait User {
     fn hear(&self, text: &str);
     /// Waits until a field holds exactly `text`.
     fn wait_for_value(&self, selector: &str, text: &str);
+    /// Waits until other programs would paste `text`, but for white space at its end.
+    fn wait_for_clipboard(&self, text: &str);
     /// Opens another folder through a second instance, switches to its window, and returns the window's handle.
     fn open_another(&self, folder: &Path) -> String;
     /// Runs the palette's best match for these words.
     fn command(&self, words: &str);
-    /// Loads the page again, as after a crash of the web process.
+    /// Loads the page again.
     fn reload(&self);
 }
 
@@ -123,6 +134,11 @@ impl User for App<'_> {
     #[track_caller]
     fn wait_for_value(&self, selector: &str, text: &str) {
         self.wait_for_script(&format!("return document.querySelector({selector:?})?.value === {text:?}"));
+    }
+
+    #[track_caller]
+    fn wait_for_clipboard(&self, text: &str) {
+        wait_until(&format!("{text:?} on the clipboard"), || self.desktop().clipboard().trim_end() == text);
     }
 
     #[track_caller]

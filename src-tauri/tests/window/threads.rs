@@ -1,11 +1,9 @@
-//! Several threads in one window, and a page that reloads under them.
+//! Several threads in one window, and a page that reloads or crashes under them.
 
 use tercet_testkit::window::{Target, key};
-use tercet_testkit::{Cli, Gate, Step, World};
+use tercet_testkit::{Cli, Gate, Step, World, wait_for, wait_until};
 
 use crate::support::*;
-
-const PROSE: &str = "[data-testid=text-item]";
 
 #[test]
 fn two_threads_work_at_once_each_with_its_own_text_and_draft() {
@@ -54,6 +52,38 @@ fn a_page_that_reloads_in_mid_run_misses_and_repeats_nothing() {
 
     app.wait_for_outcome("finished");
     assert_eq!(app.text(PROSE).trim(), words.concat().trim());
+}
+
+#[test]
+fn a_page_that_crashes_in_mid_run_comes_back_to_its_thread_and_misses_nothing() {
+    let world = World::offering(&[Cli::Claude]);
+    let (midway, words) = (Gate::new(), (0..300).map(|number| format!("w{number} ")).collect::<Vec<_>>());
+    let mut steps: Vec<Step> = words.iter().map(Step::text).chain([Step::shell("touch allowed")]).collect();
+    steps.insert(100, Step::gate(&midway));
+    let app = open(&world);
+    app.choose_mode("Fix");
+    app.send(&world.script("count", steps));
+    app.hear("w99");
+    app.press(&[key::CONTROL, 'n']);
+    app.complete("A newer thread");
+    app.click(Target::named(THREAD, "count"));
+    app.hear("w99");
+
+    let [page] = &world.processes_with("WebKitWebProcess")[..] else { panic!("one window has one page") };
+    page.kill();
+    midway.open();
+
+    // WebDriver's session has ended with the page. These keys go to the approval, select all, and copy it.
+    let desktop = app.desktop();
+    desktop.focus(Some("project"));
+    let shown = wait_for("the page to come back", || {
+        desktop.press_with_control_in("project", "jac");
+        Some(desktop.clipboard()).filter(|shown| shown.contains("Run this command?"))
+    });
+    let counted: Vec<_> = shown.lines().filter(|line| line.contains("w9")).map(str::trim).collect();
+    assert_eq!(counted, [words.concat().trim()]);
+    desktop.press_in("project", &['y'.into()]);
+    wait_until("the command to run", || world.exists("allowed"));
 }
 
 #[test]

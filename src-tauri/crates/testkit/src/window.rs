@@ -1,8 +1,10 @@
 //! Drives the real window through WebKitWebDriver.
 
 mod desktop;
+mod keyboard;
 mod page;
 mod target;
+mod transfer;
 mod webdriver;
 
 use std::ffi::OsStr;

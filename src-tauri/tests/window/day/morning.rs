@@ -58,6 +58,7 @@ impl Day<'_> {
         app.press(&[key::ENTER]);
         app.wait_for_value(MESSAGE, "How does src/client.rs ");
         app.complete("retry?");
+        app.wait_for(Target::named("[data-testid=thread-usage]", "context 1%"));
         app.click(Target::button("Agent").within(COMPOSER));
         self.inspector.look_at_this_size(app, "menu");
         app.press(&[key::ESCAPE]);
@@ -137,7 +138,7 @@ impl Day<'_> {
         world.script_when(When::text("Trace each send"), steps);
         self.new_thread("fix");
         app.send("Trace each send");
-        gate.wait_reached();
+        app.wait_for(line("GaveUp"));
         app.send("Then update the docs");
         app.wait_for("[data-testid=queue]");
         gate.open();
@@ -162,6 +163,8 @@ impl Day<'_> {
         app.command("run tests");
         app.hear("Tests passed");
         self.look("changes");
+        app.choose("Diff view", "Keys");
+        self.look_at_dialog("diff-keys", "hunk");
         app.press(&[key::CONTROL, 'k']);
         self.look_at_dialog("palette", "Commit kept changes");
         app.command("undo the latest");

@@ -5,8 +5,7 @@ use std::process::Command;
 
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
-    AtomEnum, ClientMessageEvent, ConfigureWindowAux, ConnectionExt, EventMask, ImageFormat, InputFocus,
-    KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyPressEvent, MapState,
+    AtomEnum, ClientMessageEvent, ConfigureWindowAux, ConnectionExt, EventMask, ImageFormat, InputFocus, MapState,
 };
 use x11rb::rust_connection::{DefaultStream, RustConnection};
 
@@ -23,7 +22,7 @@ pub enum Theme {
 pub struct Desktop<'world> {
     world: &'world World,
     theme: Theme,
-    x11: RustConnection,
+    pub(super) x11: RustConnection,
     bus: Service,
     screen: Service,
 }
@@ -83,23 +82,6 @@ impl<'world> Desktop<'world> {
         self.x11.set_input_focus(InputFocus::NONE, window, x11rb::CURRENT_TIME).unwrap().check().unwrap();
     }
 
-    /// Presses keys in turn, in a native dialog or in the open menu of a window. They are X11 key symbols.
-    #[track_caller]
-    pub fn press_in(&self, title: &str, symbols: &[u32]) {
-        let (event, setup) = (self.window(title), self.x11.setup());
-        let count = setup.max_keycode - setup.min_keycode + 1;
-        let map = self.x11.get_keyboard_mapping(setup.min_keycode, count).unwrap().reply().unwrap();
-        for symbol in symbols {
-            let place = map.keysyms.chunks(map.keysyms_per_keycode.into()).position(|key| key[0] == *symbol).unwrap();
-            for response_type in [KEY_PRESS_EVENT, KEY_RELEASE_EVENT] {
-                let (detail, root) = (setup.min_keycode + place as u8, setup.roots[0].root);
-                let key = KeyPressEvent { response_type, detail, root, event, same_screen: true, ..Default::default() };
-                // The press may have closed the window.
-                drop(self.x11.send_event(false, event, EventMask::NO_EVENT, key).unwrap().check());
-            }
-        }
-    }
-
     pub fn shows_menu(&self) -> bool {
         self.showing(true).into_iter().next().is_some()
     }
@@ -122,7 +104,7 @@ impl<'world> Desktop<'world> {
     }
 
     #[track_caller]
-    fn window(&self, title: &str) -> u32 {
+    pub(super) fn window(&self, title: &str) -> u32 {
         wait_for(title, || self.windows().into_iter().find(|(_, shown)| shown.contains(title))).0
     }
 
@@ -141,7 +123,7 @@ impl<'world> Desktop<'world> {
         self.x11.query_tree(root).unwrap().reply().unwrap().children.into_iter().filter_map(describe).collect()
     }
 
-    fn atom(&self, name: &str) -> u32 {
+    pub(super) fn atom(&self, name: &str) -> u32 {
         self.x11.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom
     }
 }
