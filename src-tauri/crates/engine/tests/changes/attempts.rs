@@ -60,6 +60,7 @@ fn a_copy_has_the_uncommitted_work_and_a_repository_with_no_way_back() {
             ""
         );
         assert!(captured(&rig, attempt).is_empty() && attempt.disk_bytes > 0);
+        assert!(attempt.folder.starts_with(rig.data_dir()), "a temporary folder would not outlast a reboot");
     }
     sh_in(
         &rig,
