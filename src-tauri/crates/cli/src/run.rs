@@ -5,9 +5,9 @@ mod files;
 mod follow;
 mod progress;
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 
-use tercet_engine::{MAX_TEXT_BYTES, decode_text, parse_mcp_servers, read_text};
+use tercet_engine::{parse_mcp_servers, text_input};
 use tercet_protocol::{AgentStatus, Failure, Mode, Outcome, RunOptions, RunResult, SignIn, TrustState};
 
 use self::progress::Progress;
@@ -62,13 +62,13 @@ fn offer_another_agent(context: &Context, mode: Mode, limited: &str, thread: &st
 pub fn options(context: &Context, kind: RunOptions, prompt: String, args: &RunArgs) -> Result<RunOptions, Failure> {
     let mut options = args.agent_options();
     if let Some(file) = &args.options.mcp_config {
-        options.mcp_servers = Some(parse_mcp_servers(&read_text(file)?)?);
+        options.mcp_servers = Some(parse_mcp_servers(&text_input::read_file(file)?)?);
     }
     let attachments = args.attach.iter().map(|path| context.project.attach_path(path, None));
     Ok(RunOptions {
         attachments: Some(attachments.collect::<Result<_, _>>()?),
         command: Some(args.command),
-        prompt: if prompt == "-" { standard_input()? } else { prompt },
+        prompt: if prompt == "-" { text_input::read(io::stdin(), "Standard input")? } else { prompt },
         agents: args.agents.clone(),
         thread_id: args.thread.clone(),
         approve: args.approve.map(Into::into),
@@ -113,15 +113,4 @@ pub fn exit(result: &RunResult) -> Exit {
 
 fn has_schema(options: &RunOptions) -> bool {
     options.options.as_ref().is_some_and(|options| options.output_schema.is_some())
-}
-
-fn standard_input() -> Result<String, Failure> {
-    let mut bytes = Vec::new();
-    io::stdin().take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| {
-        Failure::bad_input(format!("Standard input cannot be read: {error}."), "Pipe the message in.")
-    })?;
-    if bytes.len() > MAX_TEXT_BYTES {
-        return Err(Failure::bad_input("Standard input is over 8 MB.", "Put the text in a file, and name the file."));
-    }
-    Ok(decode_text(&bytes))
 }

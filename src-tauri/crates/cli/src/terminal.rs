@@ -112,11 +112,20 @@ pub fn print_json_lines(values: impl IntoIterator<Item = impl Serialize>) {
         if json.is_ascii() && !json.contains('\x7f') {
             lines += &json;
         } else {
-            lines += &spell_out(&json, |character| format!("\\u{:04x}", u32::from(character)));
+            lines += &spell_out(&json, json_escape);
         }
         lines.push('\n');
     }
     write_stdout(lines.as_bytes());
+}
+
+/// Harmless in a file too, which may be shown on a terminal later. The spelling is JSON's, so JSON keeps its meaning.
+pub fn print_export(text: &str) {
+    write_stdout(spell_out(text, json_escape).as_bytes());
+}
+
+fn json_escape(character: char) -> String {
+    format!("\\u{:04x}", u32::from(character))
 }
 
 /// Byte for byte into a file or a pipe, and made harmless on a terminal.

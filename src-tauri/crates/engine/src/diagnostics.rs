@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use tercet_agents::{Agent, catalog};
+use tercet_agents::{Agent, Secrets, catalog};
 use tercet_protocol::{AgentStatus, Failure, ReadOnlyHold, Settings, SignIn};
 
 use crate::review::mask_secrets;
@@ -11,9 +11,6 @@ use crate::{Engine, log};
 
 const LABEL_WIDTH: usize = 10;
 const QUOTED_LINES: usize = 5;
-/// Shorter values are words such as "true", which would be masked all over.
-const SHORTEST_SECRET: usize = 8;
-const SECRET_NAMES: [&str; 6] = ["KEY", "TOKEN", "SECRET", "PASS", "AUTH", "CREDENTIAL"];
 
 /// An agent's state in a few words, with the command that mends it.
 pub fn standing(agent: &AgentStatus) -> String {
@@ -115,7 +112,8 @@ impl Engine {
         )
     }
 
-    /// Keeps a failed probe for the report. An agent may print what it was given, so all that could be secret is masked.
+    /// Keeps a failed probe for the report. Its known secrets are masked already. As the report is meant to be
+    /// shared, so is every other value that the user gave the agent.
     pub(crate) fn note_failed_probe(&self, settings: &Settings, agent: &Agent, failure: &Failure) {
         let id = &agent.profile().id;
         tracing::warn!(agent = id, code = ?failure.code, "probe failed");
@@ -124,17 +122,12 @@ impl Engine {
 
         let options = global_options(settings, id);
         let custom = settings.custom_agents.iter().filter(|custom| custom.id == *id);
-        let inherited = self.environment.iter().filter_map(|(name, value)| {
-            let name = name.to_string_lossy().to_uppercase();
-            value.to_str().filter(|_| SECRET_NAMES.iter().any(|part| name.contains(part)))
-        });
         let variables = options.env.iter().chain(custom.clone().map(|custom| &custom.env)).flat_map(|env| env.values());
         let arguments = options.cli_flags.iter().chain(custom.flat_map(|custom| &custom.args));
         let words = arguments.flat_map(|text| text.split([' ', '=', '"', '\''])).filter(|word| !word.starts_with('-'));
-        let secrets = inherited.chain(variables.map(String::as_str)).chain(words).flat_map(str::lines);
-        for secret in secrets.filter(|secret| secret.len() >= SHORTEST_SECRET) {
-            problem = problem.replace(secret, "[secret held back]");
-        }
+        let mut secrets = Secrets::default();
+        variables.map(String::as_str).chain(words).for_each(|value| secrets.add_value(value));
+        secrets.mask(&mut problem);
         self.discovery.note_problem(agent, mask_secrets(problem.trim_end()).into());
     }
 }

@@ -7,16 +7,17 @@ use tercet_protocol::{ExportFormat, Failure, Outcome, ToolKind};
 use crate::Project;
 use crate::markdown::{literal, quoted};
 use crate::record::{Part, Record, TurnRecord};
-use crate::review::mask_secrets;
 
 impl Project {
     /// With no id, the latest thread.
     pub fn export_thread(&self, id: Option<&str>, format: ExportFormat) -> Result<String, Failure> {
         let thread = self.find_thread(id)?;
-        let read = |run: RunRecord| Ok(self.masked(Record::of(self.history().events(&run.id)?)));
+        let mask = self.engine.masker();
+        let read = |run: RunRecord| Ok(self.masked(Record::of(self.history().events(&run.id)?), &mask));
         let records =
             self.history().runs_from(&thread.id, 0)?.into_iter().map(read).collect::<Result<Vec<_>, Failure>>()?;
-        let title = mask_secrets(&thread.title);
+        let mut title = thread.title;
+        mask(&mut title);
         match format {
             ExportFormat::Markdown => {
                 let sections = [format!("# {}", literal(&title))].into_iter().chain(records.iter().map(section));
@@ -32,13 +33,16 @@ impl Project {
         }
     }
 
-    fn masked(&self, mut record: Record) -> Record {
+    fn masked(&self, mut record: Record, mask: &impl Fn(&mut String)) -> Record {
         let inside = format!("{}{}", self.folder.display(), std::path::MAIN_SEPARATOR);
-        let mask = |text: &mut String| *text = mask_secrets(text).into_owned();
         record.attached.iter_mut().chain([&mut record.prompt]).for_each(mask);
+        record.turns.iter_mut().flat_map(|turn| &mut turn.error).for_each(mask);
         for part in record.turns.iter_mut().flat_map(|turn| &mut turn.parts) {
             match part {
-                Part::Tool { subject, .. } => *subject = mask_secrets(subject).replace(&inside, ""),
+                Part::Tool { subject, .. } => {
+                    *subject = subject.replace(&inside, "");
+                    mask(subject);
+                }
                 Part::Text { text } | Part::Steer { text } => mask(text),
             }
         }

@@ -13,7 +13,6 @@ use tercet_protocol::{Failure, Mode, RunOptions, ThreadId};
 
 pub(crate) use self::queue::Steer;
 use crate::Project;
-use crate::text::MAX_TEXT_BYTES;
 
 const RECALLED_PROMPTS: u32 = 100;
 
@@ -40,7 +39,7 @@ impl Project {
 
     /// Refuses a message that could not be sent as it is. The options name their agents.
     pub(crate) async fn check_message(&self, options: &RunOptions) -> Result<(), Failure> {
-        if options.prompt.len() > MAX_TEXT_BYTES {
+        if options.prompt.len() > tercet_agents::text::MAX_BYTES {
             return Err(Failure::bad_input("The message is over 8 MB.", "Put the text in a file, and name the file."));
         }
         if options.prompt.trim().is_empty() && options.mode != Mode::Review {

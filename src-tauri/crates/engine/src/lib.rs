@@ -53,8 +53,8 @@ pub use log::{log_failure, start_log};
 pub use mcp::serve_mcp;
 pub use project::{Listener, Project};
 pub use settings::{parse_mcp_servers, write_whole as write_settings};
-pub use tercet_agents::Environment;
-pub use text::{MAX_TEXT_BYTES, count, decode_text, read_text};
+pub use tercet_agents::{Environment, text as text_input};
+pub use text::count;
 
 /// Runs blocking work off the async threads.
 pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {

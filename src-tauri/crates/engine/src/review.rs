@@ -53,7 +53,9 @@ impl Project {
     }
 
     pub async fn export_review(&self, thread_id: &str, format: ExportFormat) -> Result<String, Failure> {
-        Ok(export::export(&self.review(thread_id).await?.ok_or_else(no_review)?, format))
+        let mut review = self.review(thread_id).await?.ok_or_else(no_review)?;
+        export::texts(&mut review).for_each(self.engine.masker());
+        Ok(export::export(&review, format))
     }
 
     /// What the thread's latest review left standing, as a list.

@@ -4,13 +4,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use parking_lot::Mutex;
+use regex::Regex;
 use serde::Deserialize;
+use tercet_agents::text::read_file;
 use tercet_protocol::{Failure, McpServer, Settings, now};
 
 use crate::home::cannot_write;
-use crate::text::read_text;
+use crate::text::{clip, regex};
+
+const MAX_PROBLEM_BYTES: usize = 1000;
 
 pub(crate) struct SettingsFile {
     path: PathBuf,
@@ -105,12 +110,23 @@ pub fn write_whole(path: &Path, settings: &Settings) -> Result<(), Failure> {
 }
 
 fn parse(path: &Path) -> Result<Settings, Failure> {
-    let settings = serde_json::from_str(&read_text(path)?).map_err(|error| {
-        Failure::bad_input(format!("{} is damaged: {error}.", path.display()), "Mend the file, or move it aside.")
+    let settings = serde_json::from_str(&read_file(path)?).map_err(|error| {
+        Failure::bad_input(
+            format!("{} is damaged: {}.", path.display(), problem_in(&error)),
+            "Mend the file, or move it aside.",
+        )
     })?;
     check(&settings).map(|()| settings).map_err(|failure| {
         Failure::bad_input(format!("{} is damaged. {}", path.display(), failure.message), failure.hint)
     })
+}
+
+/// Without the value that serde quotes, which may be a key.
+fn problem_in(error: &serde_json::Error) -> String {
+    static QUOTED: LazyLock<Regex> = LazyLock::new(|| regex(r#"string "(?:[^"\\]|\\.)*""#));
+    let mut problem = QUOTED.replace(&error.to_string(), "string").into_owned();
+    clip(&mut problem, MAX_PROBLEM_BYTES);
+    problem
 }
 
 fn check(settings: &Settings) -> Result<(), Failure> {
@@ -129,17 +145,27 @@ fn check(settings: &Settings) -> Result<(), Failure> {
             return refuse("has no command", "Enter the program that starts it.");
         }
     }
-    Ok(())
+    let agents = tercet_agents::catalog(&settings.custom_agents);
+    let known: Vec<&str> = agents.iter().map(|agent| agent.profile().id.as_str()).collect();
+    let mut named = settings.agents.keys().chain(settings.projects.values().flat_map(|project| project.agents.keys()));
+    named.find(|id| !known.contains(&id.as_str())).map_or(Ok(()), |id| {
+        let hint = format!("Remove its settings, or write one of these exactly: {}.", known.join(", "));
+        Err(Failure::bad_input(format!("There is no agent \"{id}\"."), hint))
+    })
 }
 
-/// Reads the usual `{"mcpServers": {...}}`, or what is inside it, with or without the outer braces.
+/// Reads the usual `{"mcpServers": {...}}`, or what is inside it, with or without the outer braces. Like the editors
+/// that have such files, it allows comments and trailing commas.
 pub fn parse_mcp_servers(text: &str) -> Result<BTreeMap<String, McpServer>, Failure> {
     #[derive(Deserialize)]
     struct Wrapper {
         #[serde(rename = "mcpServers", alias = "servers", alias = "mcp_servers")]
         servers: Option<serde_json::Value>,
     }
-    let text = text.trim_start_matches('\u{feff}').trim().trim_end_matches(',');
+    let mut text = text.to_owned();
+    // What cannot be stripped is not JSON either, and is reported as such below.
+    let _ = json_strip_comments::strip(&mut text);
+    let text = text.trim().trim_end_matches(',');
     let text = if text.starts_with('"') { format!("{{{text}}}") } else { text.to_owned() };
     let servers = serde_json::from_str(&text).and_then(|wrapper: Wrapper| match wrapper.servers {
         Some(servers) => serde_json::from_value(servers),
@@ -147,54 +173,11 @@ pub fn parse_mcp_servers(text: &str) -> Result<BTreeMap<String, McpServer>, Fail
     });
     servers.map_err(|error| {
         Failure::bad_input(
-            format!("That is not a list of MCP servers: {error}."),
+            format!("That is not a list of MCP servers: {}.", problem_in(&error)),
             r#"Use JSON such as {"mcpServers": {"name": {"command": "...", "args": []}}}."#,
         )
     })
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    const CODEX_OFF: &str = "{\r\n\"agents\": {\"codex\": {\"enabled\": false}}\r\n}\r\n";
-
-    #[test]
-    fn a_file_saved_by_a_windows_editor_is_read() {
-        let utf16 = format!("\u{feff}{CODEX_OFF}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [format!("\u{feff}{CODEX_OFF}").into_bytes(), utf16] {
-            let home = tempfile::tempdir().unwrap();
-            std::fs::write(home.path().join("settings.json"), bytes).unwrap();
-            assert!(!SettingsFile::new(home.path()).load().unwrap().settings.is_enabled("codex"));
-        }
-    }
-
-    #[test]
-    fn a_damaged_file_never_switches_an_agent_on_and_is_kept() {
-        let home = tempfile::tempdir().unwrap();
-        let file = SettingsFile::new(home.path());
-        std::fs::write(&file.path, &CODEX_OFF[..20]).unwrap();
-        assert!(file.load().err().unwrap().message.contains("line 2"));
-
-        std::fs::write(&file.path, CODEX_OFF).unwrap();
-        file.change(|_| {}, write_whole).unwrap();
-        std::fs::write(&file.path, "half").unwrap();
-        let loaded = file.load().unwrap();
-        assert!(!loaded.settings.is_enabled("codex") && loaded.problem.is_some());
-
-        file.change(|_| {}, write_whole).unwrap();
-        let mut files = std::fs::read_dir(home.path()).unwrap();
-        assert!(files.any(|entry| std::fs::read(entry.unwrap().path()).unwrap() == b"half"));
-    }
-
-    #[test]
-    fn mcp_servers_are_read_as_people_paste_them() {
-        let inner = r#""docs": {"type": "http", "url": "http://127.0.0.1/mcp"}, "db": {"command": "db"}"#;
-        for text in
-            [format!(r#"{{"mcpServers": {{{inner}}}}}"#), format!(r#""mcpServers": {{{inner}}},"#), inner.into()]
-        {
-            assert_eq!(parse_mcp_servers(&text).unwrap().into_keys().collect::<Vec<_>>(), ["db", "docs"]);
-        }
-        assert!(parse_mcp_servers(r#"{"db": {"cmd": "db"}}"#).unwrap_err().message.contains("\"command\""));
-    }
-}
+mod tests;

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use tercet_agents::text::read_file;
 use tercet_agents::{Access, Agent, SessionConfig};
-use tercet_protocol::{AgentChoice, AgentOptions, Attempt, AttemptId, Failure, FailureCode, ThreadId};
+use tercet_protocol::{AgentChoice, AgentOptions, Attempt, AttemptId, Failure, ThreadId};
 
 use crate::Project;
 use crate::roster::{enabled_agent, global_options};
-use crate::text::read_text;
 
 /// A place in a thread that one agent session fills, turn after turn.
 #[derive(Debug, Clone)]
@@ -110,8 +110,7 @@ impl Project {
         let installation = self.engine.installation(&settings, &agent).await?;
         let status = self.engine.status(&settings, &agent);
         if let (Some(version), Some(needed)) = (status.version, status.needs_version) {
-            let message = format!("{} {version} is too old: Tercet needs {needed}.", status.name);
-            return Err(Failure::new(FailureCode::TooOld, message, format!("Update it: {}", status.install_hint)));
+            return Err(agent.profile().too_old(&version, &needed));
         }
 
         let for_project = self.own_settings(&settings).agents.remove(&status.id).unwrap_or_default();
@@ -143,7 +142,7 @@ impl Project {
     /// Reads the system prompt's file, and makes paths absolute. Relative ones start at the project.
     fn with_files_resolved(&self, mut options: AgentOptions) -> Result<AgentOptions, Failure> {
         if let Some(file) = options.system_file.take() {
-            let text = read_text(&self.folder.join(file))?;
+            let text = read_file(&self.folder.join(file))?;
             options.system = Some(options.system.into_iter().chain([text]).collect::<Vec<_>>().join("\n\n"));
         }
         options.output_schema = options.output_schema.map(|file| self.folder.join(file));

@@ -1,27 +1,8 @@
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+//! Counting, shortening and searching text.
 
-use tercet_protocol::Failure;
-
-/// The most that a prompt, or a file of settings, instructions or a schema, may hold.
-pub const MAX_TEXT_BYTES: usize = 8 << 20;
-
-/// Text as editors save it: UTF-8, or whatever its byte order mark says.
-pub fn decode_text(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
-}
-
-pub fn read_text(path: &Path) -> Result<String, Failure> {
-    let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)).map_err(
-        |error| Failure::bad_input(format!("Tercet cannot read {}: {error}.", path.display()), "Check the path."),
-    )?;
-    if bytes.len() > MAX_TEXT_BYTES {
-        return Err(Failure::bad_input(format!("{} is over 8 MB.", path.display()), "Use a smaller file."));
-    }
-    Ok(decode_text(&bytes))
-}
+/// How many times over a text may be read in the search for JSON, and the least that the search may read.
+const SEARCH_PASSES: usize = 8;
+const SEARCH_BYTES: usize = 1 << 20;
 
 /// Cuts the middle out of a text of more than `limit` bytes, and says so in its place.
 pub(crate) fn clip(text: &mut String, limit: usize) {
@@ -45,15 +26,23 @@ pub(crate) fn headline(text: &str) -> String {
     format!("{}…", &line[..cut])
 }
 
-/// The JSON objects and arrays that stand in a text, in order, whatever is around them.
+/// The JSON objects and arrays that stand in a text, in order, whatever is around them. It gives none for a text with
+/// so many unclosed brackets that the search would take long.
 pub(crate) fn json_values(text: &str) -> Vec<serde_json::Value> {
     let mut values = Vec::new();
-    let mut rest = text;
+    let (mut rest, mut budget) = (text, SEARCH_PASSES * text.len() + SEARCH_BYTES);
     while let Some(start) = rest.find(['{', '[']) {
-        let mut stream = serde_json::Deserializer::from_str(&rest[start..]).into_iter();
-        let value = stream.next().and_then(Result::ok);
-        rest = &rest[start + if value.is_some() { stream.byte_offset() } else { 1 }..];
+        let mut unread = &rest.as_bytes()[start..];
+        let value = serde_json::Deserializer::from_reader(&mut unread).into_iter().next().and_then(Result::ok);
+        let length = rest.len() - start - unread.len();
+        let Some(left) = budget.checked_sub(length) else { return Vec::new() };
+        (rest, budget) = (&rest[start + if value.is_some() { length } else { 1 }..], left);
         values.extend(value);
     }
     values
+}
+
+/// For the patterns in this crate's source.
+pub(crate) fn regex(pattern: &str) -> regex::Regex {
+    regex::Regex::new(pattern).expect("a valid pattern")
 }

@@ -35,7 +35,7 @@ pub fn search(context: &Context, text: &str) -> Result<Exit, Failure> {
 pub fn export(context: &Context, ExportArgs { id, thread, format }: ExportArgs) -> Result<Exit, Failure> {
     let is_json = format.map_or(context.json, |format| format == DocumentFormat::Json);
     let format = if is_json { ExportFormat::Json } else { ExportFormat::Markdown };
-    terminal::print_document(context.project.export_thread(id.or(thread).as_deref(), format)?.as_bytes());
+    terminal::print_export(&context.project.export_thread(id.or(thread).as_deref(), format)?);
     Ok(Exit::Done)
 }
 

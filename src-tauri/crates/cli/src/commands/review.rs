@@ -23,7 +23,7 @@ pub async fn review(context: &mut Context, args: ReviewArgs) -> Result<Exit, Fai
         if args.step.show {
             let usual = if context.json { ExportFormat::Json } else { ExportFormat::Markdown };
             let format = args.export.map_or(usual, Into::into);
-            terminal::print_document(project.export_review(&thread, format).await?.as_bytes());
+            terminal::print_export(&project.export_review(&thread, format).await?);
             return Ok(exit(review.verdict));
         }
         step = Some(next_step(&args.step, &review)?);
@@ -42,9 +42,7 @@ pub async fn review(context: &mut Context, args: ReviewArgs) -> Result<Exit, Fai
     let (result, progress) = run::perform(context, options, args.run.resume).await?;
     if !context.json {
         match args.export {
-            Some(format) => {
-                terminal::print_document(project.export_review(&result.thread_id, format.into()).await?.as_bytes())
-            }
+            Some(format) => terminal::print_export(&project.export_review(&result.thread_id, format.into()).await?),
             None => line(PLAIN, &result.text).print(),
         }
         progress.sign_off(&result);

@@ -9,20 +9,18 @@ use serde_json::{Map, Value};
 use tercet_protocol::{FindingSeverity, Stance};
 
 use super::point::{Position, Raised};
-use crate::text::{headline, json_values};
+use crate::text::{headline, json_values, regex};
 
 const MAX_FINDINGS: usize = 500;
+const MAX_REPLY_BYTES: usize = 4 << 20;
 
-/// A comma before a closing bracket. Strings are matched too, so that what is inside them is skipped.
-static TRAILING_COMMA: LazyLock<Regex> = LazyLock::new(|| regex(r#"("(?:[^"\\\n]|\\.)*")|,(\s*[}\]])"#));
+/// A comma before a closing bracket. Strings are matched too, so that what is inside them is skipped. Were an
+/// unclosed one not, it would be read again for each comma in it.
+static TRAILING_COMMA: LazyLock<Regex> = LazyLock::new(|| regex(r#"("(?:[^"\\\n]|\\.)*"?)|,(\s*[}\]])"#));
 static LIST_KEY: LazyLock<Regex> = LazyLock::new(|| regex(r#"(?i)"(findings|verdicts|answers)"\s*:"#));
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| regex("[0-9]+"));
 /// `src/a.rs:12`, `src/a.rs:12-14` or `src/a.rs#L12`.
 static FILE_AND_LINE: LazyLock<Regex> = LazyLock::new(|| regex("^(.+?)(?::|#L)([0-9]+)[-:L0-9]*$"));
-
-pub(super) fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a valid pattern")
-}
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Report {
@@ -66,9 +64,13 @@ fn read_report(reply: &str, keys: &[&str]) -> Result<Report, String> {
 
 /// Every block of the reply. At least one must have one of `keys`.
 fn blocks(reply: &str, keys: &[&str]) -> Result<Vec<Object>, String> {
+    if reply.len() > MAX_REPLY_BYTES {
+        return Err(format!("it is over {} MB.", MAX_REPLY_BYTES >> 20));
+    }
     let text = TRAILING_COMMA.replace_all(reply, "$1$2");
     let is_list = |key: &&String| ["findings", "verdicts", "answers"].iter().any(|list| key.eq_ignore_ascii_case(list));
-    let blocks: Vec<Object> = json_values(&text).into_iter().filter_map(|value| value.as_object().cloned()).collect();
+    let blocks: Vec<Object> =
+        json_values(&text).into_iter().filter_map(|value| Object::deserialize(value).ok()).collect();
     // A broken block must not hide behind a readable one, such as an empty example.
     if LIST_KEY.find_iter(&text).count() > blocks.iter().flat_map(Map::keys).filter(is_list).count() {
         return Err("its JSON block is not valid.".into());
@@ -164,7 +166,7 @@ fn number(object: &Object, names: &[&str]) -> Option<u32> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
+    use tercet_damage::{damage, seeded};
 
     use super::*;
 
@@ -202,14 +204,35 @@ mod tests {
         assert!(read_findings(&"[{\"a\":".repeat(500)).is_err());
     }
 
+    #[test]
+    fn a_reply_that_would_take_long_to_search_is_refused() {
+        let unclosed_string = format!("\"{}", r#"\",]"#.repeat(100_000));
+        let unclosed_lists = format!("{}{}", "[".repeat(120), "0,".repeat(50_000));
+        for noise in [unclosed_string, unclosed_lists, "[".repeat(100_000), " ".repeat(MAX_REPLY_BYTES)] {
+            assert!(read_findings(&format!("{{\"findings\": []}} {noise} {}", &PLAIN[..60])).is_err());
+        }
+        assert_eq!(read_findings(&format!("{} {PLAIN}", "a[i] = {x}; ".repeat(20_000))), read_findings(PLAIN));
+    }
+
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(seeded(256))]
 
         #[test]
         fn a_cut_or_surrounded_block_is_read_whole_or_not_at_all(before in "\\PC{0,40}", after in "\\PC{0,40}", cut in 0..=PLAIN.len()) {
             let whole = read_findings(&format!("{before}\n{PLAIN}\n{after}"));
             prop_assert_eq!(whole, read_findings(PLAIN));
             prop_assert_eq!(read_findings(&format!("{before}\n{}", &PLAIN[..cut])).is_ok(), cut == PLAIN.len());
+        }
+
+        #[test]
+        fn damage_around_a_block_never_hides_its_finding(damage in damage()) {
+            let verdicts = r##"{"verdicts": [{"id": "#1", "verdict": "hold", "reason": "é"},]}"##;
+            let other = format!("A \"word\" [é]:\n```json\n{}\n{verdicts}\n```\n", PLAIN.replace("a.rs", "b.rs:3-4"));
+            let noise = String::from_utf8_lossy(&damage.to(other)).into_owned();
+            let finding = read_findings(PLAIN).unwrap().findings.remove(0);
+            for reply in [format!("{noise}\n{PLAIN}"), format!("{PLAIN}\n{noise}")] {
+                prop_assert!(read_verdicts(&reply).ok().is_none_or(|report| report.findings.contains(&finding)));
+            }
         }
     }
 }

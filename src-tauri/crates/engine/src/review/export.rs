@@ -26,6 +26,18 @@ pub(super) fn export(review: &Review, format: ExportFormat) -> String {
     }
 }
 
+/// All that a user or an agent wrote in it.
+pub(super) fn texts(review: &mut Review) -> impl Iterator<Item = &mut String> {
+    let failures = review.reviewers.iter_mut().flat_map(|reviewer| &mut reviewer.failure);
+    let failures = failures.flat_map(|failure| [&mut failure.message].into_iter().chain(&mut failure.detail));
+    let findings = review.findings.iter_mut().flat_map(|finding| {
+        let remarks = finding.exchange.iter_mut();
+        let said = remarks.flat_map(|it| [&mut it.text].into_iter().chain(&mut it.title).chain(&mut it.fix));
+        said.chain([&mut finding.title])
+    });
+    failures.chain(findings).chain(&mut review.ending)
+}
+
 /// For a terminal, where nothing is markup.
 pub(super) fn plain_summary(review: &Review) -> String {
     summary(review, one_line).trim_end().to_owned()

@@ -1,11 +1,13 @@
-//! Keeps likely secrets out of prompts.
+//! Keeps likely secrets out of prompts and exports.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use tercet_agents::Secrets;
 
-use super::block::regex;
+use crate::Engine;
+use crate::text::regex;
 
 static SECRET_FILE: LazyLock<Regex> = LazyLock::new(|| {
     regex(
@@ -36,7 +38,25 @@ pub(crate) fn is_secret_file(path: &str) -> bool {
 
 /// Borrowed if there was nothing to mask.
 pub(crate) fn mask_secrets(text: &str) -> Cow<'_, str> {
-    SECRET_TEXT.replace_all(text, "${scheme}[secret held back]${at}")
+    SECRET_TEXT.replace_all(text, format!("${{scheme}}{}${{at}}", Secrets::MASK))
+}
+
+impl Engine {
+    /// Masks likely secrets, and those that the settings and the inherited variables hold.
+    pub(crate) fn masker(&self) -> impl Fn(&mut String) + use<> {
+        let (mut secrets, settings) = (Secrets::of(&self.environment), self.settings().unwrap_or_default());
+        let global = settings.agents.values().flat_map(|agent| &agent.options);
+        let own = settings.projects.values().flat_map(|project| project.agents.values());
+        global.chain(own).for_each(|options| secrets.add_options(options));
+        for agent in &settings.custom_agents {
+            agent.env.iter().for_each(|(name, value)| secrets.add(name, value));
+            secrets.add_arguments(&agent.args);
+        }
+        move |text| {
+            secrets.mask(text);
+            *text = mask_secrets(text).into_owned();
+        }
+    }
 }
 
 #[cfg(test)]

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use serde_json::Value;
+use tercet_agents::text::read_file;
 use tercet_protocol::{Failure, FailureCode};
 
 use crate::prompts;
-use crate::text::{json_values, read_text};
+use crate::text::json_values;
 
 pub(super) struct OutputSchema {
     text: String,
@@ -19,7 +20,7 @@ impl OutputSchema {
         let invalid = |error: &dyn std::error::Error| {
             Failure::bad_input(format!("{} is not a usable JSON Schema: {error}.", file.display()), "Correct the file.")
         };
-        let text = read_text(file)?;
+        let text = read_file(file)?;
         let schema: Value = serde_json::from_str(&text).map_err(|error| invalid(&error))?;
         Ok(Self { validator: jsonschema::validator_for(&schema).map_err(|error| invalid(&error))?, text })
     }

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
-use proptest::test_runner::{RngSeed, TestRunner};
+use proptest::test_runner::TestRunner;
 use serde_json::json;
 use tercet_agents::{Entry, SessionFile, catalog};
+use tercet_damage::{damage, seeded};
 use tercet_protocol::*;
 use tercet_testkit::{Cli, Step, USAGE, World};
 
@@ -115,20 +116,12 @@ fn there_and_back(cli: Cli) {
 
 fn damage_loses_only_the_damaged_lines(world: &World, archive: &dyn tercet_agents::Archive, file: &SessionFile) {
     let whole = world.read(&file.path);
-    let lines: Vec<&[u8]> = whole.lines().map(str::as_bytes).collect();
-    let config = ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..<_>::default() };
-    let damage = (0..lines.len(), any::<prop::sample::Index>(), prop::collection::vec(any::<u8>(), 0..20));
-    let checked = TestRunner::new(config).run(&prop::collection::vec(damage, 1..30), |damages| {
-        let mut damaged: Vec<Vec<u8>> = lines.iter().map(|line| line.to_vec()).collect();
-        for (number, cut, junk) in damages {
-            let is_wanted = ["Second", "Fourth"].iter().any(|word| whole.lines().nth(number).unwrap().contains(word));
-            if !is_wanted {
-                damaged[number] = [&lines[number][..cut.index(lines[number].len())], &junk].concat();
-            }
-        }
-        world.write(&file.path, damaged.join(&b"\r\n"[..]));
+    let start = whole[..whole.find("Fourth").unwrap()].rfind('\n').unwrap();
+    let (earlier, last_turn) = whole.split_at(start);
+    let checked = TestRunner::new(seeded(24)).run(&damage(), |damage| {
+        world.write(&file.path, [damage.to(earlier), last_turn.replace('\n', "\r\n").into()].concat());
         let entries: Vec<Entry> = archive.read(file).entries.into_iter().map(|(_, entry)| entry).collect();
-        prop_assert!(["Second", "Fourth"].iter().all(|word| entries.contains(&Entry::Prompt(word.to_string()))));
+        prop_assert!(entries.contains(&Entry::Prompt("Fourth".into())));
         Ok(())
     });
     checked.unwrap();
