@@ -9,7 +9,7 @@ use crate::record::{Record, TurnRecord};
 
 const MAX_HITS: usize = 100;
 const MAX_QUERY_CHARS: usize = 500;
-const RUNS_IN_ONE_WRITE: usize = 500;
+const RUNS_IN_ONE_WRITE: usize = 2000;
 const CHARS_BEFORE: usize = 40;
 const CHARS_AFTER: usize = 120;
 
@@ -30,8 +30,8 @@ impl Project {
         let Some(longest) = finders.iter().max_by_key(|finder| finder.as_str().len()) else { return Ok(Vec::new()) };
         self.index_new_runs()?;
 
-        let titled = self.history().threads(&self.id)?.into_iter();
-        let titled = titled.filter(|thread| finders.iter().all(|finder| finder.is_match(&thread.title)));
+        let matches = |text: &str| finders.iter().all(|finder| finder.is_match(text));
+        let titled = self.history().threads(&self.id)?.into_iter().filter(|thread| matches(&thread.title));
         let mut hits: Vec<SearchHit> = titled
             .take(MAX_HITS / 2)
             .map(|thread| SearchHit {
@@ -44,7 +44,7 @@ impl Project {
                 at: thread.updated_at,
             })
             .collect();
-        let mut found = self.history().search(&self.id, &words, MAX_HITS - hits.len())?;
+        let mut found = self.history().search(&self.id, &words, matches, MAX_HITS - hits.len())?;
         // An import adds old messages late.
         found.sort_by_key(|found| std::cmp::Reverse(found.passage.at));
         for Found { thread_id, title, run_id, passage } in found {

@@ -151,7 +151,10 @@ impl Project {
         let approve = ApprovalLevel::default();
         let setup =
             ThreadSetup { project: &self.id, title, mode: Mode::Ask, agents: &agents, approve, chosen_by_user: false };
-        let runs = exchanges.into_iter().map(|exchange| exchange.into_run(into, &agents[0])).collect();
+        // With ids that sort together, an import writes a few pages of each index, and not one for each run.
+        let (batch, numbered) = (new_id(), exchanges.into_iter().enumerate());
+        let runs =
+            numbered.map(|(at, exchange)| exchange.into_run(format!("{batch}-{at}"), into, &agents[0])).collect();
         let new_thread = source.seated.is_none().then_some(setup);
         self.history().import(Import { into, new_thread, runs, is_behind, bookmark: source.bookmark() })
     }

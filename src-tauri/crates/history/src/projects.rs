@@ -66,7 +66,10 @@ impl History {
     }
 
     pub fn delete_project(&self, id: &str) -> Result<(), Failure> {
-        self.write(|db| db.execute("DELETE FROM projects WHERE id = ?", [id]).map(drop))
+        self.write(|db| {
+            crate::search::erase(db, "project_id", id)?;
+            db.execute("DELETE FROM projects WHERE id = ?", [id]).map(drop)
+        })
     }
 
     pub fn set_trusted_hash(&self, project: &str, hash: Option<&str>) -> Result<(), Failure> {

@@ -48,7 +48,10 @@ impl History {
 
     /// Stores the next events of one run.
     pub fn append(&self, events: &[StreamEvent]) -> Result<(), Failure> {
-        self.write(|db| append(db, events))
+        self.write(|db| append(db, events))?;
+        // SQLite would keep megabytes of pages that no later run reads.
+        let is_over = events.last().is_some_and(|last| matches!(last.event, Event::Done { .. }));
+        self.read(|db| if is_over { db.execute_batch("PRAGMA shrink_memory") } else { Ok(()) })
     }
 
     pub fn run(&self, project: &str, id: &str) -> Result<Option<RunRecord>, Failure> {

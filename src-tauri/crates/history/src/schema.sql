@@ -143,17 +143,22 @@ CREATE TABLE quotas (
 
 -- What search looks in. It is made from the events, and can be made again.
 CREATE TABLE passages (
-    id     INTEGER PRIMARY KEY,
-    run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
-    source TEXT NOT NULL,
-    agent  TEXT,
-    at     INTEGER NOT NULL,
-    text   TEXT NOT NULL
+    id       INTEGER PRIMARY KEY,
+    run_id   TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    source   TEXT NOT NULL,
+    agent    TEXT,
+    at       INTEGER NOT NULL,
+    -- Not while its run works and its text still changes: taking text out of the index is slow.
+    in_index INTEGER NOT NULL,
+    text     TEXT NOT NULL
 );
 CREATE INDEX passages_by_run ON passages (run_id);
-CREATE VIRTUAL TABLE passage_index USING fts5 (text, content = passages, content_rowid = id, tokenize = trigram);
+-- It knows which passages hold a trigram, but not where.
+CREATE VIRTUAL TABLE passage_index USING fts5 (
+    text, content = passages, content_rowid = id, tokenize = trigram, detail = none, columnsize = 0
+);
 INSERT INTO passage_index (passage_index, rank) VALUES ('secure-delete', 1);
 CREATE VIRTUAL TABLE trigrams USING fts5vocab (passage_index, row);
-CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN
+CREATE TRIGGER passage_removed AFTER DELETE ON passages WHEN old.in_index BEGIN
     INSERT INTO passage_index (passage_index, rowid, text) VALUES ('delete', old.id, old.text);
 END;

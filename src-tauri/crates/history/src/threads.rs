@@ -65,6 +65,7 @@ impl History {
 
     pub fn delete_thread(&self, thread: &str) -> Result<(), Failure> {
         self.write(|db| {
+            crate::search::erase(db, "id", thread)?;
             db.execute("DELETE FROM drafts WHERE thread_id = ?", [thread])?;
             db.execute("DELETE FROM threads WHERE id = ?", [thread])
         })?;

@@ -1,4 +1,4 @@
-use tercet_history::{History, RunRecord, SessionRecord, ThreadSetup};
+use tercet_history::{History, Passage, RunRecord, SessionRecord, ThreadSetup};
 use tercet_protocol::*;
 
 fn event(run: &RunRecord, seq: u64, event: Event) -> StreamEvent {
@@ -76,4 +76,42 @@ fn a_file_from_a_newer_release_is_refused_and_left_alone() {
     let before = std::fs::read(&path).unwrap();
     assert!(History::open(&path).err().unwrap().message.contains("newer Tercet"));
     assert_eq!(std::fs::read(&path).unwrap(), before);
+}
+
+fn index(history: &History, run: &str, finished: bool, text: &str) {
+    let passage = Passage { source: HitSource::Reply, agent: None, at: 1, text: text.into() };
+    history.index(&[(run.into(), finished, vec![passage])]).unwrap();
+}
+
+#[test]
+fn a_working_run_is_found_as_it_grows_and_once_when_it_has_finished() {
+    let folder = tempfile::tempdir().unwrap();
+    let history = History::open(&folder.path().join("history.db")).unwrap();
+    let project = history.open_project("/p").unwrap().id;
+    let count = |word: &str| history.search(&project, &[word], |text| text.contains(word), 9).unwrap().len();
+    begin(&history, &project, "t", "r");
+    for (finished, text) in [(false, "apple 梨"), (false, "apple 梨 plum"), (true, "apple 梨 plum, ripple")] {
+        index(&history, "r", finished, text);
+        let found = ["apple", "梨", "plum", "applum"].map(count);
+        assert_eq!(found, [1, 1, usize::from(text.contains("plum")), 0], "{text}");
+    }
+}
+
+#[test]
+fn a_deleted_thread_leaves_no_trace_in_the_index_be_it_small_or_large() {
+    let noise =
+        |words: u32| (0..words).map(|word| format!("{:x} ", word.wrapping_mul(0x9E37_79B9))).collect::<String>();
+    for deleted in ["🦀🦞🦐🦑".to_owned(), noise(2000) + "🦀🦞🦐🦑"] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("history.db");
+        let history = History::open(&path).unwrap();
+        let project = history.open_project("/p").unwrap().id;
+        for (thread, text) in [("kept", noise(5000) + "rhubarb"), ("deleted", deleted)] {
+            begin(&history, &project, thread, thread);
+            index(&history, thread, true, &text);
+        }
+        history.delete_thread("deleted").unwrap();
+        assert!(!String::from_utf8_lossy(&std::fs::read(&path).unwrap()).contains(['🦀', '🦞', '🦐', '🦑']));
+        assert_eq!(history.search(&project, &["rhubarb"], |_| true, 9).unwrap().len(), 1);
+    }
 }

@@ -78,7 +78,8 @@ impl Store {
         self.when_free("BEGIN IMMEDIATE", stop)?;
         let _rollback = Rollback(self);
         let value = work()?;
-        self.db().execute_batch("COMMIT").map_err(Error::from)?;
+        // SQLite would keep megabytes of contents that are seldom read again.
+        self.db().execute_batch("COMMIT; PRAGMA shrink_memory").map_err(Error::from)?;
         Ok(value)
     }
 

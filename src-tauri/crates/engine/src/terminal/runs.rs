@@ -60,7 +60,7 @@ impl Exchange {
     }
 
     /// What it spent is left unknown: usage is of Tercet's own turns.
-    pub fn into_run(self, into: &SeatedSession, choice: &AgentChoice) -> Vec<StreamEvent> {
+    pub fn into_run(self, run_id: String, into: &SeatedSession, choice: &AgentChoice) -> Vec<StreamEvent> {
         let Self { prompt, began_at, ended_at, model, events, stopped, error } = self;
         let error = error.map(|error| Failure::new(FailureCode::Agent, error, "This happened in the terminal."));
         let outcome = match (&error, stopped) {
@@ -80,7 +80,7 @@ impl Exchange {
         let session_id = Some(into.session.id.clone());
         let conclusion = Conclusion { error, session_id, ..Conclusion::new(outcome, tally.answer().to_owned()) };
         let result = Box::new(totals.into_result(conclusion, &into.thread_id, duration_ms));
-        let (run_id, turn_id) = (new_id(), new_id());
+        let turn_id = new_id();
         let wrap = |turn_id, (at, event)| StreamEvent {
             seq: 0,
             thread_id: into.thread_id.clone(),
