@@ -7,6 +7,7 @@ mod screen;
 mod turn;
 mod worker;
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
@@ -26,8 +27,8 @@ pub use pipes::MAX_LINE_BYTES;
 pub(crate) use pipes::text as line_text;
 pub(crate) use screen::{Screen, limit_depth};
 
-/// An update can be as large as a line, so few may wait for a slow reader.
-const WAITING_UPDATES: usize = 4;
+/// A batch of updates can be as large as a line, so few may wait for a slow reader.
+const WAITING_BATCHES: usize = 2;
 /// Some agents list their commands only after they have greeted.
 const COMMANDS_WAIT: Duration = Duration::from_secs(10);
 
@@ -46,7 +47,8 @@ pub struct Session {
     greeting: Greeting,
     commands: watch::Receiver<Option<Vec<AgentCommand>>>,
     orders: mpsc::UnboundedSender<Order>,
-    updates: mpsc::Receiver<Update>,
+    updates: mpsc::Receiver<VecDeque<Update>>,
+    batch: VecDeque<Update>,
     alive: Arc<AtomicBool>,
     in_turn: bool,
     screen: Screen,
@@ -87,12 +89,25 @@ impl Session {
             failure
         })?;
         let (orders, orders_out) = mpsc::unbounded_channel();
-        let (updates_in, updates) = mpsc::channel(WAITING_UPDATES);
+        let (updates_in, updates) = mpsc::channel(WAITING_BATCHES);
         let (alive, tree) = (worker.alive(), worker.tree());
         let commands = worker.commands(commands::are_listed_by(&agent.profile().id));
         let (name, access) = (agent.profile().name.clone(), config.access);
         let worker = tokio::spawn(worker.run(orders_out, updates_in));
-        Ok(Self { name, access, greeting, commands, orders, updates, alive, in_turn: false, screen, tree, worker })
+        Ok(Self {
+            name,
+            access,
+            greeting,
+            commands,
+            orders,
+            updates,
+            batch: VecDeque::new(),
+            alive,
+            in_turn: false,
+            screen,
+            tree,
+            worker,
+        })
     }
 
     /// Gives the greeting now, and lets the agent close in its own time.
@@ -155,8 +170,10 @@ impl Session {
     /// Every turn reaches one [`Update::End`]. By then each of its requests is answered or withdrawn, and none of its
     /// commands is alive.
     pub async fn next(&mut self) -> Update {
-        let update = if self.in_turn { self.updates.recv().await } else { None };
-        let mut update = update.unwrap_or_else(|| {
+        if self.in_turn && self.batch.is_empty() {
+            self.batch = self.updates.recv().await.unwrap_or_default();
+        }
+        let mut update = self.batch.pop_front().unwrap_or_else(|| {
             let failure = Failure::new(FailureCode::Crashed, "The agent has stopped.", "Send the message again.");
             Update::End(TurnEnd::Failed(failure))
         });

@@ -95,6 +95,15 @@ impl Pipes {
         }
     }
 
+    /// The next line, if it came with the one that `pump` has just given.
+    pub fn buffered_line(&mut self) -> Option<String> {
+        let mut rest = self.stdout.buffer();
+        let mut line = Vec::new();
+        io::BufRead::read_until(&mut rest, b'\n', &mut line).ok().filter(|_| line.ends_with(b"\n"))?;
+        self.stdout.consume(line.len());
+        text(line)
+    }
+
     fn wrote(&mut self, written: io::Result<usize>) {
         let Ok(written) = written else { return self.close_input() };
         self.sent += written;

@@ -100,7 +100,7 @@ impl Worker {
         }
     }
 
-    pub async fn run(mut self, mut orders: mpsc::UnboundedReceiver<Order>, updates: mpsc::Sender<Update>) {
+    pub async fn run(mut self, mut orders: mpsc::UnboundedReceiver<Order>, updates: mpsc::Sender<VecDeque<Update>>) {
         loop {
             self.sort_outbox();
             let alive = self.alive.load(Ordering::Relaxed);
@@ -114,9 +114,7 @@ impl Worker {
                     Some(Order::Close) | None => return self.close().await,
                 },
                 Ok(permit) = updates.reserve(), if !self.ready.is_empty() => {
-                    if let Some(update) = self.ready.pop_front() {
-                        permit.send(update);
-                    }
+                    permit.send(std::mem::take(&mut self.ready));
                     continue;
                 }
                 () = sleep_until(next_look.unwrap_or_else(Instant::now)), if next_look.is_some() => {
@@ -128,6 +126,12 @@ impl Worker {
             };
             if let Err(failure) = self.hear(output).await {
                 self.end_turn(TurnEnd::Failed(failure));
+                continue;
+            }
+            // A fast stream takes one round of this loop for each read, not for each line.
+            while let Some(line) = self.pipes.buffered_line() {
+                self.sort_outbox();
+                self.driver.receive(&line, &mut self.out);
             }
         }
     }
