@@ -1,10 +1,13 @@
 //! Checkpoints and copies of a large project in which little has changed.
 
 use std::fs::{self, File};
+use std::sync::Arc;
 use std::time::Duration;
 
+use tercet_engine::Engine;
 use tercet_engine::changes::Worktree;
 use tercet_testkit::World;
+use tokio::runtime::Runtime;
 
 use crate::hosted::Hosted;
 use crate::measure::{Bench, succeed, time, time_command};
@@ -13,7 +16,7 @@ use crate::row::Row;
 pub fn checkpoint(bench: &Bench) -> Vec<Row> {
     let (mut small, mut large) = (Tree::new(bench, bench.size(5_000)), Tree::new(bench, bench.size(50_000)));
     let mut rows = [small.beside_git(), large.beside_git()].into_iter().flatten().collect::<Vec<_>>();
-    rows.extend([large.peak_memory(), small.huge_file(), large.copy()]);
+    rows.extend([small.in_a_turn(), large.peak_memory(), small.huge_file(), large.copy()]);
     rows
 }
 
@@ -68,17 +71,30 @@ impl<'bench> Tree<'bench> {
     fn beside_git(&mut self) -> [Row; 2] {
         let [tercet, status, recipe] = self.bench.medians(7, || {
             self.change_ten();
-            [
-                self.checkpoint(),
-                time_command(self.world.command("git").args(["status", "--porcelain"])),
-                self.temporary_index(),
-            ]
+            [self.checkpoint(), self.git_status(), self.temporary_index()]
         });
         let row = || Row::new(format!("Checkpoint, {} files, 10 changed", self.files), tercet, "ms");
         [
             row().beside("git status", status).at_most_times(1.2),
             row().beside("temporary index", recipe).times_faster(5.0),
         ]
+    }
+
+    /// As the running engine takes one, with no program to start and no database to open.
+    fn in_a_turn(&mut self) -> Row {
+        let engine = Engine::open(self.world.env().into_iter().collect()).unwrap();
+        let (project, runtime) =
+            (engine.open_project(&self.world.project(), Arc::new(drop)).unwrap(), Runtime::new().unwrap());
+        let [tercet, status] = self.bench.medians(15, || {
+            self.change_ten();
+            [time(|| _ = runtime.block_on(project.with_worktree(Worktree::checkpoint)).unwrap()), self.git_status()]
+        });
+        let name = format!("Checkpoint, {} files, 10 changed, in the running engine", self.files);
+        Row::new(name, tercet, "ms").beside("git status", status).at_most_times(1.2)
+    }
+
+    fn git_status(&self) -> f64 {
+        time_command(self.world.command("git").args(["status", "--porcelain"]))
     }
 
     /// Nothing is removed between rounds, since the disk would still be busy with that.

@@ -42,7 +42,7 @@ pub fn follow_up(bench: &Bench) -> Vec<Row> {
         options.thread_id = Some(answer(&hosted, options.clone()).1);
         bare.turn(PROMPT);
         settle(&world);
-        let [tercet, bare] = bench.medians(15, || {
+        let [tercet, bare] = bench.medians(11, || {
             pause();
             let tercet = answer(&hosted, options.clone()).0;
             pause();

@@ -9,11 +9,12 @@ for argument; do
   esac
 done
 
-read -r _
-cat "$0.greeting"
-while read -r prompt; do
-  id=${prompt##*'"uuid":"'}
-  id=${id%%'"'*}
+# The shell would read a long prompt a byte at a time.
+grep --line-buffered -oE '"subtype":"initialize"|"uuid":"[^"]*"' | while IFS='"' read -r _ key _ id; do
+  if [ "$key" = subtype ]; then
+    cat "$0.greeting"
+    continue
+  fi
   printf '{"type":"system","subtype":"init","session_id":"%s","model":"replayed"}\n' "$session"
   printf '{"type":"command_lifecycle","command_uuid":"%s","state":"started"}\n' "$id"
   # shellcheck disable=SC1090

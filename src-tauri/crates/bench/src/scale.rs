@@ -24,7 +24,7 @@ const FLAT: bool = false;
 /// In this order, a round leaves the workspace much as it found it.
 const FEATURES: [(&str, bool, How); 45] = [
     ("list threads", GROWS, Request(r#"{"type":"threads"}"#)),
-    ("open a thread", FLAT, Request(r#"{"type":"thread","threadId":"THREAD"}"#)),
+    ("open a thread, with its changed files", GROWS, Request(r#"{"type":"thread","threadId":"THREAD"}"#)),
     ("earlier prompts", FLAT, Request(r#"{"type":"earlier_prompts","threadId":"THREAD"}"#)),
     ("save a draft", FLAT, Request(r#"{"type":"save_draft","threadId":"THREAD","text":"LATEST"}"#)),
     ("search", GROWS, Request(r#"{"type":"search","text":"checkpoint lock"}"#)),

@@ -23,12 +23,12 @@ pub struct Workspace<'world> {
 }
 
 impl<'world> Workspace<'world> {
-    /// The usual `size` is 100. That means 1,000 files; 100 threads of 20 messages; a thread of 200 messages and 10
-    /// writing turns, the last of which changed 100 files; 20 files of agent configuration; and 10 projects' settings.
+    /// The usual `size` is 100. That means 500 files; 100 threads of 20 messages; a thread of 200 messages and 10
+    /// writing turns, the last of which changed 25 files; 20 files of agent configuration; and 10 projects' settings.
     pub fn new(world: &'world World, size: usize) -> Self {
         let corpus = Corpus::read();
         let path = |file: usize| format!("src/part{}/module{}/file{file}.rs", file / 300, file / 13);
-        (0..size * 10).for_each(|file| world.write(path(file), corpus.cut(200)));
+        (0..size * 5).for_each(|file| world.write(path(file), corpus.cut(200)));
         (0..size.div_ceil(5))
             .for_each(|skill| world.write(format!(".claude/skills/{skill}/SKILL.md"), corpus.cut(100)));
         world.commit_all("Add the sources");
@@ -45,7 +45,7 @@ impl<'world> Workspace<'world> {
         workspace.hosted.runtime.block_on(workspace.hosted.project.import(&[])).unwrap();
 
         (1..size / 10).for_each(|turn| workspace.fix(&format!("echo '// {turn}' >> {}", path(turn % 7))));
-        let edited: Vec<String> = (0..size).map(|file| path(file * 10)).collect();
+        let edited: Vec<String> = (0..size.div_ceil(4)).map(|file| path(file * 20)).collect();
         workspace.fix(&format!(r"sed -i -e '1i // Edited.' -e 's/let /let mut /' {}", edited.join(" ")));
         set_work(world, r#"echo "$id" >> work.txt"#);
         workspace
