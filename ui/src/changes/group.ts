@@ -1,4 +1,4 @@
-/** `Map.groupBy`, which Safari 17.0 and Node 20 lack. */
+/** `Map.groupBy`, which Node 20 lacks, and so the unit tests. */
 export function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) {

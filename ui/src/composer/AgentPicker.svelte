@@ -1,6 +1,7 @@
 <script lang="ts">
   import Plus from "@lucide/svelte/icons/plus";
-  import { agents, obstacle } from "../agents/agents.svelte";
+  import { agents } from "../agents/agents.svelte";
+  import { agentItems } from "../agents/menu";
   import AgentName from "../components/AgentName.svelte";
   import Menu from "../components/Menu.svelte";
   import type { MenuItem } from "../components/menu";
@@ -10,20 +11,6 @@
 
   const { choices, mode } = $derived(composer);
   const { seat: noun, fewest, most, readOnly } = $derived(MODES[mode]);
-
-  function agentItems(onselect: (choice: AgentChoice) => void, current?: AgentChoice): MenuItem[] {
-    return agents.offered.map((agent) => {
-      const reason = obstacle(agent, readOnly);
-      return {
-        label: agent.name,
-        agent: agent.id,
-        checked: current && current.agent === agent.id,
-        disabled: reason !== undefined,
-        note: reason ?? (agent.signIn.type === "signed_out" ? "Not signed in" : undefined),
-        onselect: () => onselect(current?.agent === agent.id ? current : { agent: agent.id }),
-      };
-    });
-  }
 
   function modelItems(choice: AgentChoice, onselect: (choice: AgentChoice) => void): MenuItem[] {
     const agent = agents.get(choice.agent);
@@ -47,7 +34,7 @@
     const replace = (next: AgentChoice) => composer.pick(choices.with(index, next));
     const remove = { label: "Remove", heading: "", onselect: () => composer.pick(choices.toSpliced(index, 1)) };
     return [
-      ...agentItems(replace, choice),
+      ...agentItems(readOnly, replace, choice),
       ...(choices.length > fewest ? [remove] : []),
       ...modelItems(choice, replace),
     ];
@@ -76,7 +63,7 @@
     label="Add {noun.toLowerCase()}"
     variant="quiet"
     chevron={false}
-    items={agentItems((choice) => composer.pick([...choices, choice]))}
+    items={agentItems(readOnly, (choice) => composer.pick([...choices, choice]))}
   >
     <Plus size={13} />
   </Menu>

@@ -3,51 +3,27 @@
   import FailureBox from "../components/FailureBox.svelte";
   import FileChips from "../components/FileChips.svelte";
   import { hasCommandKey, isComposing, isSendKey } from "../components/keys";
-  import Segmented from "../components/Segmented.svelte";
-  import Select from "../components/Select.svelte";
-  import { formatMegabytes, plural } from "../format/amounts";
   import { notices } from "../notices/notices.svelte";
-  import { dialogs } from "../project/dialogs.svelte";
   import { project } from "../project/project.svelte";
   import { side } from "../side/side.svelte";
-  import AgentPicker from "./AgentPicker.svelte";
-  import AttachButton from "./AttachButton.svelte";
+  import Controls from "./Controls.svelte";
   import { checkpoints } from "./checkpoints.svelte";
   import { composer } from "./composer.svelte";
-  import { MODE_ORDER, MODES } from "./modes";
+  import Footnote from "./Footnote.svelte";
+  import { MODES } from "./modes";
   import NextStep from "./NextStep.svelte";
-  import Option from "./Option.svelte";
   import PendingComments from "./PendingComments.svelte";
   import { pastedFiles } from "./paste";
-  import { describeMode, describeReplacement } from "./promise";
   import QueueList from "./QueueList.svelte";
   import { queue } from "./queue.svelte";
   import RunTerms from "./RunTerms.svelte";
   import { Recall } from "./recall";
-  import SendButtons from "./SendButtons.svelte";
   import Suggestions from "./Suggestions.svelte";
-  import { ownerOf } from "./slash";
 
   const MIN_WIDTH_FOR_ALL_MODES = 580;
   let width = $state(MIN_WIDTH_FOR_ALL_MODES);
 
-  const modeOptions = MODE_ORDER.map((value) => ({ value, label: MODES[value].name }));
-
-  const LEVELS = [
-    { value: "ask", label: "Always ask", note: "Asks before every edit and command." },
-    {
-      value: "edits",
-      label: "Allow edits",
-      note: "Edits in the project go through. Commands ask, unless a sandbox confines them.",
-    },
-    {
-      value: "all",
-      label: "Allow all",
-      note: "Nothing asks, in this thread. Only file changes in the project can be undone.",
-    },
-  ] as const;
-
-  const { draft, mode, choices, efforts, writes, interjects, copy } = $derived(composer);
+  const { draft, mode, choices, writes, interjects } = $derived(composer);
   const failure = $derived(composer.failure ?? (writes ? checkpoints.failure : undefined));
   const comments = $derived(side.changes?.comments ?? []);
   const hasText = $derived(draft.text.trim() !== "");
@@ -61,27 +37,6 @@
   /** The "@" or "/" word that is being typed. */
   let trigger = $state.raw<{ word: string; start: number }>();
   const isSlashed = $derived(draft.text.startsWith("/"));
-
-  const effortOptions = $derived([
-    { value: undefined, label: "Effort", note: "As in Settings" },
-    ...efforts.map((effort) => ({
-      value: effort,
-      label: `${effort.charAt(0).toUpperCase()}${effort.slice(1)} effort`,
-    })),
-  ]);
-
-  const footnote = $derived.by(() => {
-    if (project.elsewhere) return "Another Tercet, such as the command line, is working on this thread.";
-    if (composer.command) return `This runs ${ownerOf(choices)}’s own command /${composer.command.name}.`;
-    if (project.working && !interjects && hasText) return "Queue waits for this run to finish. Steer joins it now.";
-    if (writes && checkpoints.progress) {
-      const { files, bytes } = checkpoints.progress;
-      return `Taking the first checkpoint: ${plural(files, "file")}, ${formatMegabytes(bytes)} so far.`;
-    }
-    const author = interjects ? side.review?.author : composer.review.author;
-    const { approve, workersWrite, makesCopies } = composer;
-    return describeMode({ mode, choices, approve, author, workersWrite, inCopy: makesCopies || !!copy });
-  });
 
   $effect(() => {
     if (writes) checkpoints.prepare(false);
@@ -191,53 +146,8 @@
       {@attach register}
       {@attach fitToText}
     ></textarea>
-    <div class="controls">
-      {#if width < MIN_WIDTH_FOR_ALL_MODES}
-        <Select label="Mode" options={modeOptions} bind:value={composer.mode} />
-      {:else}
-        <Segmented label="Mode" options={modeOptions} bind:value={composer.mode} />
-      {/if}
-      {#if !copy || copy.own}
-        <AgentPicker />
-      {/if}
-      {#if efforts.length > 0}
-        <Select
-          label="Effort"
-          variant="quiet"
-          options={effortOptions}
-          placeholder="Effort"
-          bind:value={composer.effort}
-        />
-      {/if}
-
-      {#if writes}
-        <Select label="Approvals" variant="quiet" options={LEVELS} bind:value={composer.approve} />
-      {/if}
-      <div class="actions">
-        {#if mode !== "review"}
-          <AttachButton />
-        {/if}
-        <SendButtons {canSend} />
-      </div>
-    </div>
-    <div class="terms">
-      <p id="composer-footnote" class={["small", writes && composer.approve === "all" ? "amber" : "dim"]}>
-        {#if choices.length > 0}
-          {#if composer.replaced && !project.working}
-            <span class="amber">{describeReplacement(composer.replaced, choices)}</span>
-          {/if}
-          {footnote}
-        {:else}
-          No agent can take this mode.
-          <button type="button" class="link" onclick={() => dialogs.show({ type: "agents" })}>Set up an agent</button>
-        {/if}
-      </p>
-      {#if mode === "delegate"}
-        <Option bind:checked={composer.workersWrite}>Workers may edit</Option>
-      {:else if mode === "fix" && !copy}
-        <Option bind:checked={composer.ownCopy}>In its own copy</Option>
-      {/if}
-    </div>
+    <Controls narrow={width < MIN_WIDTH_FOR_ALL_MODES} {canSend} />
+    <Footnote {hasText} />
   </section>
 </div>
 
@@ -295,40 +205,6 @@
     resize: none;
   }
 
-  .controls {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: 4px 0;
-    margin: 3px 0 5px;
-  }
-
-  .controls > :global(:first-child) {
-    margin-right: 4px;
-  }
-
-  .controls > :global(.quiet) {
-    gap: 3px;
-    padding: 0 4px;
-  }
-
-  .actions {
-    display: flex;
-    gap: 4px;
-    margin-left: auto;
-  }
-
-  .terms {
-    display: flex;
-    align-items: flex-end;
-    justify-content: space-between;
-    gap: 12px;
-  }
-
-  .terms > :global(label) {
-    flex: none;
-  }
-
   /* At a high zoom, the conversation needs the room more. */
   @media (height < 420px) {
     section {
@@ -337,12 +213,6 @@
 
     textarea {
       height: 22px;
-    }
-
-    p {
-      overflow: hidden;
-      text-overflow: ellipsis;
-      white-space: nowrap;
     }
   }
 </style>

@@ -1,13 +1,9 @@
-import { agents } from "../agents/agents.svelte";
 import { request, toFailure } from "../host";
 import type {
   AgentChoice,
   AgentCommand,
-  ApprovalLevel,
   Attempt,
   Failure,
-  Mode,
-  ReviewOptions,
   ReviewScope,
   RunOptions,
   ThreadSummary,
@@ -16,82 +12,34 @@ import type {
 import { notices } from "../notices/notices.svelte";
 import { dialogs } from "../project/dialogs.svelte";
 import { project } from "../project/project.svelte";
-import { settings } from "../settings/settings.svelte";
-import { isOpen, side } from "../side/side.svelte";
 import type { Run } from "../transcript/run.svelte";
 import { Draft } from "./draft.svelte";
-import { lineUp, MODES, type Team, usableAgents } from "./modes";
+import { usableAgents } from "./modes";
 import { base64Of } from "./paste";
 import { queue } from "./queue.svelte";
 import { agentCommands, beginsWith } from "./slash";
+import { Terms } from "./terms.svelte";
 
-const freshReview = (): ReviewOptions => ({ scope: { type: "uncommitted" } });
-
-/** The next message and how it will be run. */
-class Composer {
+/** The next message, and the ways to send it. */
+class Composer extends Terms {
   draft = $state.raw(new Draft(undefined));
-  mode = $state<Mode>("ask");
-  approve = $state<ApprovalLevel>("edits");
-  effort = $state<string>();
-  review = $state(freshReview());
-  ownCopy = $state(false);
-  testsCopies = $state(false);
-  workersWrite = $state(false);
-  /** The attempt that the message follows up. */
-  aimedAt = $state<string>();
   failure = $state.raw<Failure>();
   sending = $state(false);
   /** The chosen agent's own commands. */
   commands = $state.raw<AgentCommand[]>([]);
   input: HTMLTextAreaElement | undefined;
 
-  #picked = $state.raw<Partial<Record<Team, AgentChoice[]>>>({});
   #sent: string | undefined;
   /** The thread's own draft, while a sent message is being edited. */
   #setAside: Draft | undefined;
   #following = false;
   #warmed = "";
 
-  /** The copy that the message goes to, in place of the project. */
-  readonly copy: Attempt | undefined = $derived.by(() => {
-    const open = this.mode === "ask" || this.mode === "fix" ? side.attempts.filter(isOpen) : [];
-    return open.find((attempt) => attempt.id === this.aimedAt) ?? open.find((attempt) => attempt.own);
-  });
-  readonly makesCopies = $derived(this.mode === "compare" || (this.mode === "fix" && this.ownCopy && !this.copy));
-
-  readonly #wanted: AgentChoice[] = $derived.by(() => {
-    if (this.copy && !this.copy.own) return [this.copy.choice];
-    const { team } = MODES[this.mode];
-    return this.#picked[team] ?? (team === "reviewers" ? project.info?.lastReviewers : project.info?.lastAgents) ?? [];
-  });
-
-  readonly choices = $derived(lineUp(this.mode, this.#wanted));
-
-  /** The agent that was wanted, when another had to take its place. */
-  readonly replaced = $derived(
-    this.#wanted.some(({ agent }) => agent === this.choices[0]?.agent) ? undefined : this.#wanted[0]?.agent,
-  );
-
-  /** A run has one effort, and agents name theirs differently, so it is offered for one agent only. */
-  readonly efforts: string[] = $derived.by(() => {
-    const [choice, other] = this.choices;
-    const agent = choice && !other && this.mode !== "review" ? agents.get(choice.agent) : undefined;
-    if (!agent?.options.includes("effort")) return [];
-    return (agent.models.find((model) => model.id === choice?.model) ?? agent.models[0])?.efforts ?? [];
-  });
-
-  readonly writes = $derived(
-    { ask: false, fix: true, review: !!this.review.author, compare: true, delegate: this.workersWrite }[this.mode],
-  );
   readonly interjects = $derived(
     project.working && !project.elsewhere && project.transcript?.lastRun?.mode === "review",
   );
 
   readonly command = $derived(this.commands.find((command) => beginsWith(this.draft.text, command)));
-
-  pick(choices: AgentChoice[], mode = this.mode) {
-    this.#picked = { ...this.#picked, [MODES[mode].team]: choices };
-  }
 
   focus() {
     this.input?.focus();
@@ -110,20 +58,14 @@ class Composer {
       [this.draft.text, left.text] = [left.text, ""];
     } else {
       notices.attempt(this.draft.load());
-      this.mode = thread?.mode ?? "ask";
-      this.approve = thread?.approve ?? "edits";
-      this.effort = undefined;
-      this.review = freshReview();
-      this.ownCopy = this.testsCopies = this.workersWrite = false;
-      this.aimedAt = undefined;
-      this.#picked = thread?.agents.length ? { [MODES[thread.mode].team]: thread.agents } : {};
+      this.adopt(thread);
     }
     left.flush();
   }
 
   /** Starts the agents while the user is still typing. The run itself reports any failure. */
   warm() {
-    const options = { ...this.#options(""), threadId: project.threadId };
+    const options = { ...this.options(""), threadId: project.threadId };
     const key = JSON.stringify(options);
     if (key === this.#warmed || project.working || this.makesCopies || this.choices.length === 0) return;
     this.#warmed = key;
@@ -140,7 +82,7 @@ class Composer {
     const { text, threadId, files } = draft;
     if (this.sending || (interjects && !text.trim())) return;
     if (draft.replaces) return this.#submit(() => this.#rewindAndSend(draft, draft.replaces ?? ""));
-    const options = { ...this.#options(text), attachments: files };
+    const options = { ...this.options(text), attachments: files };
     [draft.text, draft.files] = ["", interjects ? files : []];
     this.#sent = text;
     const queues = project.working;
@@ -184,7 +126,7 @@ class Composer {
   /** Runs something other than the typed message. */
   run(options: RunOptions): Promise<boolean> {
     this.focus();
-    return this.#submit(() => project.run({ ...options, ...this.#rights(options.mode) }));
+    return this.#submit(() => project.run({ ...options, ...this.rights(options.mode) }));
   }
 
   /** Takes up a failed or stopped run, whose prompt may have come back into the draft. */
@@ -252,7 +194,7 @@ class Composer {
   /** Asks first, if more would go than the message and its answer. */
   async #rewindAndSend({ text, files }: Draft, runId: string) {
     const target = { type: "rewind", runId, files: true, conversation: true } as const;
-    const options = { ...this.#options(text), attachments: files, command: await this.#isCommand(text) };
+    const options = { ...this.options(text), attachments: files, command: await this.#isCommand(text) };
     const start = async () => {
       await project.transcript?.reload();
       await project.run(options);
@@ -272,25 +214,6 @@ class Composer {
     this.sending = false;
     this.failure = failure;
     return !failure;
-  }
-
-  #rights(mode: Mode) {
-    return { approve: this.approve, workersWrite: mode === "delegate" && this.workersWrite };
-  }
-
-  #options(prompt: string): RunOptions {
-    const effort = this.efforts.find((effort) => effort === this.effort);
-    return {
-      mode: this.mode,
-      prompt,
-      agents: this.choices,
-      ...this.#rights(this.mode),
-      attempt: this.copy?.id,
-      ownCopy: this.mode === "fix" && this.makesCopies,
-      testCommand: this.makesCopies && this.testsCopies ? settings.ofProject?.testCommand : undefined,
-      options: effort ? { effort } : undefined,
-      review: this.mode === "review" ? $state.snapshot(this.review) : undefined,
-    };
   }
 }
 

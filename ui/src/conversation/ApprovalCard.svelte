@@ -36,7 +36,7 @@
   function onkeydown(event: KeyboardEvent & { currentTarget: HTMLElement }) {
     const key = event.repeat || reason !== undefined ? undefined : bareKey(event);
     if (key === "y") decide({ type: "allow" });
-    else if (key === "a") decide({ type: "allow_in_thread" });
+    else if (key === "a" && !approval.caution) decide({ type: "allow_in_thread" });
     else if (key === "n") reason = "";
     else if (event.key === "Escape" && reason !== undefined) {
       reason = undefined;
@@ -67,7 +67,9 @@
     <div class="cluster">
       {#if reason === undefined}
         <Button variant="primary" key="Y" onclick={() => decide({ type: "allow" })}>Allow</Button>
-        <Button key="A" onclick={() => decide({ type: "allow_in_thread" })}>Allow in this thread</Button>
+        {#if !approval.caution}
+          <Button key="A" onclick={() => decide({ type: "allow_in_thread" })}>Allow in this thread</Button>
+        {/if}
         <Button key="N" onclick={() => (reason = "")}>Deny</Button>
         <span class="hint small dim">{chord("J")}, then a key</span>
       {:else}

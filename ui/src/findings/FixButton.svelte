@@ -1,9 +1,10 @@
 <script lang="ts">
+  import { agentItems } from "../agents/menu";
   import Button from "../components/Button.svelte";
   import Menu from "../components/Menu.svelte";
   import type { AgentChoice, Review } from "../host/protocol";
   import { project } from "../project/project.svelte";
-  import { agentItems, takeStep } from "./actions";
+  import { takeStep } from "./actions";
 
   interface Props {
     review: Review;

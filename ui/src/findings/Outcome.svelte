@@ -2,6 +2,7 @@
   import CircleCheck from "@lucide/svelte/icons/circle-check";
   import CircleDot from "@lucide/svelte/icons/circle-dot";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
+  import { agentItems } from "../agents/menu";
   import UndoDialog from "../changes/UndoDialog.svelte";
   import Button from "../components/Button.svelte";
   import FailureBox from "../components/FailureBox.svelte";
@@ -10,7 +11,7 @@
   import type { Review, ReviewVerdict, UndoTarget } from "../host/protocol";
   import { project } from "../project/project.svelte";
   import { side } from "../side/side.svelte";
-  import { agentItems, nameOf, takeStep } from "./actions";
+  import { nameOf, takeStep } from "./actions";
   import Summary from "./Summary.svelte";
   import { isSettled } from "./wording";
 

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { agents } from "../agents/agents.svelte";
+  import { agentItems } from "../agents/menu";
   import AgentName from "../components/AgentName.svelte";
   import Button from "../components/Button.svelte";
   import LineCounts from "../components/LineCounts.svelte";
@@ -9,7 +10,6 @@
   import { coalesce } from "../host/coalesce";
   import type { AgentChoice, Failure, ReviewOptions, ScopePreview } from "../host/protocol";
   import { project } from "../project/project.svelte";
-  import { agentItems } from "./actions";
   import ReviewLimits from "./ReviewLimits.svelte";
   import ScopeFiles from "./ScopeFiles.svelte";
   import ScopePicker from "./ScopePicker.svelte";

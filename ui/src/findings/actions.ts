@@ -1,5 +1,5 @@
-import { agents, obstacle } from "../agents/agents.svelte";
-import type { MenuItem } from "../components/menu";
+import { agents } from "../agents/agents.svelte";
+import { composer } from "../composer/composer.svelte";
 import { request } from "../host";
 import type { AgentChoice, FindingAction, Review, ReviewStep, Speaker } from "../host/protocol";
 import { notices } from "../notices/notices.svelte";
@@ -7,10 +7,16 @@ import { project } from "../project/project.svelte";
 import { side } from "../side/side.svelte";
 import { choiceOf } from "./wording";
 
-/** Carries the thread's review on, and tells whether that started. */
+/** Carries the thread's review on, at the approval level that the composer holds, and tells whether that started. */
 export function takeStep(review: Review, step: ReviewStep, author?: AgentChoice): Promise<boolean> {
   return notices.attempt(
-    project.run({ mode: "review", prompt: "", agents: [], review: { scope: review.scope, author, step } }),
+    project.run({
+      mode: "review",
+      prompt: "",
+      agents: [],
+      approve: composer.approve,
+      review: { scope: review.scope, author, step },
+    }),
   );
 }
 
@@ -23,12 +29,4 @@ export function nameOf(review: Review, by: Speaker): string {
   const choice = choiceOf(review, by);
   if (choice) return agents.shortName(choice.agent);
   return by.type === "user" ? "You" : "Author";
-}
-
-/** The agents that could take a part, as a menu. */
-export function agentItems(readOnly: boolean, choose: (choice: AgentChoice) => void): MenuItem[] {
-  return agents.offered.map((agent) => {
-    const note = obstacle(agent, readOnly);
-    return { label: agent.name, agent: agent.id, note, disabled: !!note, onselect: () => choose({ agent: agent.id }) };
-  });
 }
