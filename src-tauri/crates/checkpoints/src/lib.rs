@@ -27,9 +27,7 @@ mod watch;
 pub use blob::{Blob, Hash};
 pub use contents::Contents;
 pub use copy::{Copied, CopyOptions, disk_usage, remove_folder};
-pub use diff::{
-    Comparison, MAX_TEXT_SIZE, PatchStyle, Span, Stats, Text, file_diff, pair_renames, with_endings_of, write_patch,
-};
+pub use diff::{Comparison, PatchStyle, Span, Stats, Text, file_diff, pair_renames, with_endings_of, write_patch};
 pub use entry::{Change, Entry, Kind, MAX_FILE_SIZE};
 pub use error::{Error, Result};
 pub use folder::Folder;

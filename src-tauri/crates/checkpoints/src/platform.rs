@@ -7,7 +7,10 @@ use std::path::Path;
 pub use imp::path_from_bytes;
 pub(crate) use imp::{open_file, set_mode, symlink};
 
-use crate::Kind;
+use crate::{Kind, RelPath};
+
+/// As the system's usual file system does, and with it git.
+pub(crate) const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
 
 /// What the file system says of a path, without following a link.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,6 +59,11 @@ impl From<&Metadata> for Stat {
 
 pub(crate) fn nanoseconds(time: std::time::SystemTime) -> i64 {
     time.duration_since(std::time::UNIX_EPOCH).map_or(0, |since| since.as_nanos() as i64)
+}
+
+/// On Windows a name that is not Unicode cannot be opened again, though it is still there.
+pub(crate) fn is_gone(path: &RelPath, root: &Path) -> bool {
+    (cfg!(unix) || str::from_utf8(path.as_bytes()).is_ok()) && Stat::of(&path.under(root)).is_err()
 }
 
 pub(crate) fn remove_link_or_file(path: &Path) -> io::Result<()> {

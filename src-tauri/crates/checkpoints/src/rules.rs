@@ -7,7 +7,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::{Deserialize, Serialize};
 
 use crate::repository::read_regular;
-use crate::{RelPath, Repository, path_from_bytes};
+use crate::{RelPath, Repository, path_from_bytes, platform};
 
 pub(crate) const IGNORE_FILE: &[u8] = b".gitignore";
 
@@ -95,8 +95,8 @@ impl Layer {
 
     fn compile(&self) -> Gitignore {
         let mut builder = GitignoreBuilder::new(".");
+        builder.case_insensitive(platform::IGNORES_CASE).ok();
         // As in git, a line that is no pattern matches nothing.
-        builder.case_insensitive(cfg!(any(windows, target_os = "macos"))).ok();
         for line in self.source.text.trim_start_matches('\u{feff}').lines() {
             builder.add_line(None, line).ok();
         }

@@ -183,7 +183,7 @@ impl Scan<'_> {
         };
         Ok(match found {
             Ok(found) => Some(found),
-            Err(error) if error.kind() == io::ErrorKind::NotFound && is_gone(path, &self.folder.root) => None,
+            Err(error) if error.kind() == io::ErrorKind::NotFound && platform::is_gone(path, &self.folder.root) => None,
             Err(_) => Some(unstamped(Entry::uncaptured(Kind::Unreadable, &child.stat))),
         })
     }
@@ -213,11 +213,6 @@ impl Scan<'_> {
     fn check_stop(&self) -> Result<()> {
         if self.options.stop.is_some_and(|stop| stop.load(Relaxed)) { Err(Error::Stopped) } else { Ok(()) }
     }
-}
-
-/// On Windows a name that is not Unicode cannot be opened again, though it is still there.
-fn is_gone(path: &RelPath, root: &Path) -> bool {
-    (cfg!(unix) || str::from_utf8(path.as_bytes()).is_ok()) && Stat::of(&path.under(root)).is_err()
 }
 
 /// Reads a file or link, handing its objects to `keep`. Also gives its stat, unless it changed during every attempt.

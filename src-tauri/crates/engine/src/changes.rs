@@ -53,7 +53,6 @@ pub struct Worktree {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TurnRef {
     pub thread_id: ThreadId,
-    pub run_id: RunId,
     pub turn_id: TurnId,
     pub agent: AgentId,
 }

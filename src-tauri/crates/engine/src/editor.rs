@@ -20,7 +20,7 @@ const KNOWN_EDITORS: [&str; 8] = [
 const HINT: &str = "Name your editor in Settings, such as: code --goto {file}:{line}";
 
 impl Project {
-    pub fn open_in_editor(&self, path: &str, line: Option<u32>) -> Result<(), Failure> {
+    pub(crate) fn open_in_editor(&self, path: &str, line: Option<u32>) -> Result<(), Failure> {
         let file = self.worktree.resolve(path)?;
         let chosen = self.engine.settings()?.editor.filter(|command| !command.trim().is_empty());
         let commands = chosen.as_deref().map_or(KNOWN_EDITORS.to_vec(), |command| vec![command]);

@@ -62,7 +62,7 @@ impl Engine {
         self.agents()
     }
 
-    pub async fn refresh_models(&self, agent: &str) -> Result<Vec<Model>, Failure> {
+    pub(crate) async fn refresh_models(&self, agent: &str) -> Result<Vec<Model>, Failure> {
         let settings = self.settings()?;
         Ok(self.probe(&settings, &enabled_agent(&settings, agent)?).await?.models)
     }

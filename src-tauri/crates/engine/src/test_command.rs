@@ -24,7 +24,7 @@ struct Output {
 
 impl Project {
     /// Runs the command in the user's shell, in place of any run of it that is still going.
-    pub async fn run_tests(&self) -> Result<TestResult, Failure> {
+    pub(crate) async fn run_tests(&self) -> Result<TestResult, Failure> {
         let command = self.own_settings(&self.engine.settings()?).test_command.filter(|line| !line.trim().is_empty());
         let command =
             command.ok_or_else(|| Failure::bad_input("This project has no test command.", "Save one in Settings."))?;
@@ -72,7 +72,7 @@ impl Project {
         })
     }
 
-    pub fn stop_tests(&self) {
+    pub(crate) fn stop_tests(&self) {
         self.stop_tests.lock().cancel();
     }
 }

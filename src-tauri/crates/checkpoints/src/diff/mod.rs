@@ -15,8 +15,8 @@ pub use patch::{PatchStyle, write_patch};
 pub use renames::pair_renames;
 pub use show::file_diff;
 pub use stats::Stats;
-pub(crate) use text::{Edit, edits};
-pub use text::{MAX_TEXT_SIZE, Text};
+pub use text::Text;
+pub(crate) use text::{Edit, MAX_TEXT_SIZE, edits};
 
 use crate::{Change, Contents, Result};
 

@@ -3,7 +3,7 @@ use std::ops::Range;
 use imara_diff::{Algorithm, Diff, InternedInput};
 
 /// A larger file is treated as binary: it is shown, reverted and committed only as a whole.
-pub const MAX_TEXT_SIZE: u64 = 16 << 20;
+pub(crate) const MAX_TEXT_SIZE: u64 = 16 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Encoding {

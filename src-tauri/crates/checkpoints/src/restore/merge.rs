@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::diff::{Edit, edits};
-use crate::{Contents, Entry, Kind, MAX_TEXT_SIZE, Result, Text};
+use crate::diff::{Edit, MAX_TEXT_SIZE, edits};
+use crate::{Contents, Entry, Kind, Result, Text};
 
 /// Of each side of each overlap, and overlaps in all.
 const SHOWN_LINES: usize = 20;

@@ -115,6 +115,6 @@ impl Planner<'_> {
     }
 }
 
-fn is_folder(entry: Option<Entry>) -> bool {
+pub(super) fn is_folder(entry: Option<Entry>) -> bool {
     entry.is_some_and(|entry| entry.is_folder())
 }

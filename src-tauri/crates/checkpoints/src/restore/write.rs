@@ -3,6 +3,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
+use super::plan::is_folder;
 use crate::contents::look;
 use crate::{Change, Entry, Error, Kind, RelPath, Result, Stat, Store, platform};
 
@@ -14,7 +15,6 @@ const TEMPORARY_PREFIX: &str = ".tercet-undo-";
 /// A file is replaced in one step, so after a crash each holds either its old bytes or its new ones.
 pub fn apply(store: &Store, root: &Path, writes: &[Change]) -> Result<BTreeMap<RelPath, String>> {
     let writer = Writer { store, root };
-    let is_folder = |entry: Option<Entry>| entry.is_some_and(|entry| entry.is_folder());
     let is_cleared = |write: &Change| write.after.is_none() || is_folder(write.before) != is_folder(write.after);
     let mut left = BTreeMap::new();
     let mut attempt = |write: &Change, work: &dyn Fn(&Path) -> Result<()>| {

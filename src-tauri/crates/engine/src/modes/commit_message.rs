@@ -15,7 +15,7 @@ use crate::{Project, prompts, text};
 const MAX_PATCH_BYTES: usize = 100_000;
 
 impl Project {
-    pub async fn draft_commit_message(self: &Arc<Self>, thread_id: &str) -> Result<String, Failure> {
+    pub(crate) async fn draft_commit_message(self: &Arc<Self>, thread_id: &str) -> Result<String, Failure> {
         let thread = self.find_thread(Some(thread_id))?;
         let mut options =
             RunOptions { prompt: "Draft a commit message for the kept changes.".into(), ..Default::default() };

@@ -86,12 +86,8 @@ async fn resume_watch(turn: &Turn<'_>) {
 /// Waits for the folder, and takes the turn's first checkpoint.
 pub(super) async fn checkpoint(turn: &Turn<'_>, options: &AgentOptions) -> Result<WritingGuard, Halt> {
     let (project, agent) = (&turn.run.project, &turn.spec.seat.choice.agent);
-    let reference = TurnRef {
-        thread_id: turn.run.record.thread_id.clone(),
-        run_id: turn.run.record.id.clone(),
-        turn_id: turn.spec.id.clone(),
-        agent: agent.clone(),
-    };
+    let reference =
+        TurnRef { thread_id: turn.run.record.thread_id.clone(), turn_id: turn.spec.id.clone(), agent: agent.clone() };
     let why =
         format!("{agent} is editing this folder in \"{}\"", project.find_thread(Some(&reference.thread_id))?.title);
     let halt = |failure: Failure| if turn.stop.is_cancelled() { Halt::Cancelled } else { failure.into() };

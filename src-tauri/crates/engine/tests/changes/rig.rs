@@ -147,7 +147,7 @@ fn open(world: &World, folder: PathBuf, key: &str, updates: &Arc<Mutex<Vec<Updat
 }
 
 pub fn reference(thread: &str, turn: &str) -> TurnRef {
-    TurnRef { thread_id: thread.into(), run_id: "run".into(), turn_id: turn.into(), agent: "claude".into() }
+    TurnRef { thread_id: thread.into(), turn_id: turn.into(), agent: "claude".into() }
 }
 
 pub fn state_of(root: &Path, is_wanted: impl Fn(&Path) -> bool) -> State {
