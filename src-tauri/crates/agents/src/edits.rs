@@ -8,7 +8,8 @@ use tercet_protocol::FileEdit;
 /// With no `old` text, the edit creates the file.
 pub(crate) fn from_texts(path: PathBuf, old: Option<&str>, new: &str) -> FileEdit {
     let input = InternedInput::new(old.unwrap_or_default(), new);
-    let diff = Diff::compute(Algorithm::Histogram, &input);
+    // The histogram algorithm takes quadratic time on many small changes, and a driver must never keep Stop waiting.
+    let diff = Diff::compute(Algorithm::Myers, &input);
     let printer = BasicLineDiffPrinter(&input.interner);
     let hunks = diff.unified_diff(&printer, UnifiedDiffConfig::default(), &input).to_string();
     FileEdit { created: old.is_none(), ..from_hunks(path, hunks) }

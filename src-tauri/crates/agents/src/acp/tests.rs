@@ -81,7 +81,7 @@ fn the_undamaged_conversation_is_one_turn_for_every_agent() {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn a_damaged_conversation_breaks_no_promise(

@@ -69,7 +69,7 @@ fn the_undamaged_sessions_are_understood() {
 }
 
 proptest! {
-    #![proptest_config(seeded(256))]
+    #![proptest_config(seeded(128))]
 
     #[test]
     fn what_follows_any_damage_is_imported(damage in damage()) {

@@ -12,7 +12,7 @@ use crate::edits;
 pub const QUESTION: &str = "AskUserQuestion";
 pub const TASK_LIST: &str = "TodoWrite";
 
-/// A larger file is not read to put an edit in its context.
+/// An edit is not put in its context if the file, or all that it gains, is larger.
 const MAX_DIFFED_BYTES: u64 = 8 << 20;
 
 pub fn kind(name: &str) -> ToolKind {
@@ -116,10 +116,12 @@ fn edit(name: &str, input: &Value, path: &Path, is_past: bool) -> Option<FileEdi
         "NotebookEdit" => diff(Some(""), text("new_source")?),
         "Edit" => {
             let (old, new) = (text("old_string")?, text("new_string")?);
+            let count = if input["replace_all"] == true { usize::MAX } else { 1 };
+            let fits =
+                |file: &str| file.matches(old).take(count).count().saturating_mul(new.len()) as u64 <= MAX_DIFFED_BYTES;
             match current() {
                 None if old.is_empty() => diff(None, new),
-                Some(file) if !old.is_empty() && file.contains(old) => {
-                    let count = if input["replace_all"] == true { usize::MAX } else { 1 };
+                Some(file) if !old.is_empty() && file.contains(old) && fits(&file) => {
                     diff(Some(&file), &file.replacen(old, new, count))
                 }
                 _ => diff(Some(old), new),
@@ -151,4 +153,20 @@ pub fn questions(input: &Value) -> Option<Vec<Question>> {
     }
     let asked = Vec::<Asked>::deserialize(&input["questions"]).ok()?.into_iter();
     Some(asked.map(|one| Question { text: one.question, multiple: one.multi_select, options: one.options }).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_text_in_many_places_is_shown_once() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "a\n".repeat(10_000)).unwrap();
+        let replace_all = |new: &str| {
+            let input = serde_json::json!({ "old_string": "a", "new_string": new, "replace_all": true });
+            edit("Edit", &input, file.path(), false).unwrap().added
+        };
+        assert_eq!([replace_all("b"), replace_all(&"b".repeat(1000))], [10_000, 1]);
+    }
 }

@@ -134,7 +134,10 @@ impl Handshake {
         match inquiry {
             Inquiry::Account => self.account = reply.parse()?,
             Inquiry::SignInWithKey => self.account.account = Some(Account { r#type: "apiKey".into(), plan_type: None }),
-            Inquiry::Config => self.user = reply.parse::<ConfigReply>()?.config,
+            Inquiry::Config => {
+                self.user = reply.parse::<ConfigReply>()?.config;
+                self.user.mcp_servers.retain(|_, server| server.is_object());
+            }
             Inquiry::Hooks => {
                 let hooks = reply.parse::<List<FolderHooks>>()?.data.into_iter().flat_map(|folder| folder.hooks);
                 let approving = hooks.filter(|hook| hook.event_name == "permissionRequest");

@@ -5,13 +5,14 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Seek, SeekFrom};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 
 use serde::Deserialize;
 
 use super::tools::{Outcome, SHELL_TOOL};
 use super::wire::{Content, joined};
+use crate::MAX_LINE_BYTES;
 
 pub struct Rollout {
     path: PathBuf,
@@ -64,14 +65,18 @@ impl Rollout {
     pub fn read(&mut self, turn: &str) -> Vec<Record> {
         let mut records = Vec::new();
         let Ok(mut file) = File::open(&self.path).map(BufReader::new) else { return records };
-        let mut line = String::new();
+        let mut bytes = Vec::new();
         let is_placed = file.seek(SeekFrom::Start(self.offset)).is_ok();
-        while is_placed && file.read_line(&mut line).is_ok() && line.ends_with('\n') {
-            self.offset += line.len() as u64;
+        while is_placed
+            && (&mut file).take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut bytes).is_ok()
+            && bytes.ends_with(b"\n")
+        {
+            self.offset += bytes.len() as u64;
+            let line = String::from_utf8_lossy(&bytes);
             if line.contains("\"call_id\"") && line.contains(turn) {
                 records.extend(serde_json::from_str(&line).ok().and_then(|line: Line| self.record(line.payload)));
             }
-            line.clear();
+            bytes.clear();
         }
         records
     }
@@ -93,5 +98,18 @@ impl Rollout {
             }
             Entry::CustomToolCallOutput { output } => Some(Record::Script { output: joined(output) }),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_that_is_not_utf8_does_not_hide_the_next() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let line = r#"{"payload":{"type":"custom_tool_call_output","call_id":"turn","output":[]}}"#;
+        std::fs::write(&file, [b"\xff\n", line.as_bytes(), b"\n"].concat()).unwrap();
+        assert_eq!(Rollout::from_start(file.path().into()).read("turn").len(), 1);
     }
 }

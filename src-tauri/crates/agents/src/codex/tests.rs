@@ -111,6 +111,13 @@ fn a_thread_that_is_not_read_only_gets_no_prompt_in_ask() {
 }
 
 #[test]
+fn a_server_that_is_no_table_is_passed_over() {
+    let mut lines = opening(FIX);
+    lines[1]["result"]["config"] = json!({ "mcp_servers": { "approval_mode": "auto" } });
+    assert!(hear(FIX, &lines).sent.iter().any(|line| line["method"] == "turn/start"));
+}
+
+#[test]
 fn a_refused_subscription_means_signed_out() {
     let turn = json!({ "id": "u", "status": "failed", "error": { "codexErrorInfo": "unauthorized" } });
     let played = hear(FIX, &[opening(FIX), vec![notice("turn/completed", json!({ "turn": turn }))]].concat());

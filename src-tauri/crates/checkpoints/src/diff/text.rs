@@ -4,6 +4,8 @@ use imara_diff::{Algorithm, Diff, InternedInput};
 
 /// A larger file is treated as binary: it is shown, reverted and committed only as a whole.
 pub(crate) const MAX_TEXT_SIZE: u64 = 16 << 20;
+/// The histogram algorithm reads better, but takes quadratic time on many small changes.
+const MAX_HISTOGRAM_ITEMS: usize = 30_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Encoding {
@@ -98,7 +100,9 @@ pub(crate) fn edits(old: &[&[u8]], new: &[&[u8]], readable: bool) -> Vec<Edit> {
     let mut input = InternedInput::default();
     input.update_before(old.iter().copied());
     input.update_after(new.iter().copied());
-    let mut diff = Diff::compute(Algorithm::Histogram, &input);
+    let algorithm =
+        if old.len().max(new.len()) > MAX_HISTOGRAM_ITEMS { Algorithm::Myers } else { Algorithm::Histogram };
+    let mut diff = Diff::compute(algorithm, &input);
     if readable {
         diff.postprocess_lines(&input);
     } else {
@@ -106,4 +110,17 @@ pub(crate) fn edits(old: &[&[u8]], new: &[&[u8]], readable: bool) -> Vec<Edit> {
     }
     let widen = |range: Range<u32>| range.start as usize..range.end as usize;
     diff.hunks().map(|hunk| Edit { old: widen(hunk.before), new: widen(hunk.after) }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_other_line_of_a_large_file_is_an_edit_of_its_own() {
+        let old: Vec<String> = (0..100_000).map(|number| format!("{number}\n")).collect();
+        let old: Vec<&[u8]> = old.iter().map(String::as_bytes).collect();
+        let new: Vec<&[u8]> = old.chunks(2).flat_map(|pair| [pair[0], b"changed\n"]).collect();
+        assert_eq!(edits(&old, &new, true).len(), 50_000);
+    }
 }

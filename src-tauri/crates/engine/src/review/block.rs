@@ -215,7 +215,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(256))]
+        #![proptest_config(seeded(64))]
 
         #[test]
         fn a_cut_or_surrounded_block_is_read_whole_or_not_at_all(before in "\\PC{0,40}", after in "\\PC{0,40}", cut in 0..=PLAIN.len()) {

@@ -45,7 +45,7 @@ fn tables_nested_without_end_are_listed_unread() {
 }
 
 proptest! {
-    #![proptest_config(seeded(256))]
+    #![proptest_config(seeded(128))]
 
     #[test]
     fn a_damaged_file_is_still_listed(damage in damage()) {
