@@ -48,6 +48,17 @@ async function framesUntil(isOver, eachFrame) {
   return frames;
 }
 
+/** Returns a function that ends the count and tells it. */
+function countFramesThatChange(element) {
+  const frames = new Set();
+  const observer = new MutationObserver(async () => frames.add(await frameStart()));
+  observer.observe(element, { subtree: true, childList: true, characterData: true });
+  return () => {
+    observer.disconnect();
+    return frames.size;
+  };
+}
+
 function shortcut(key) {
   const shiftKey = key !== key.toLowerCase();
   dispatchEvent(new KeyboardEvent("keydown", { key, shiftKey, ctrlKey: true }));

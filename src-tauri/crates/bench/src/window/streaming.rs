@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tercet_protocol::now;
-use tercet_testkit::World;
 use tercet_testkit::window::App;
 
 use super::processes::Processes;
@@ -153,27 +152,30 @@ pub fn long_reply(bench: &Bench) -> Vec<Row> {
             play(&world, name, &pieces, per_second)
         };
         start_held(&app, 1, "warm-up", [stage("warm-up", 0..END, 100, 60)]);
-        cost_of_stage(&world, "warm-up");
+        frame_cost(&app, "warm-up");
         let steps = [
-            stage("first", 0..END, 100, 60),
+            stage("first", 0..END, 200, 25),
             gate(&world, "middle"),
             stage("middle", END..bytes - END, 4_000, 100),
             gate(&world, "last"),
-            stage("last", bytes - END..bytes, 100, 60),
+            stage("last", bytes - END..bytes, 200, 25),
             gate(&world, "never"),
         ];
         start_held(&app, 1, "first", steps);
-        let [first, _, last] = ["first", "middle", "last"].map(|gate| cost_of_stage(&world, gate) / (END / 100) as f64);
+        let [first, _, last] = ["first", "middle", "last"].map(|gate| frame_cost(&app, gate));
         let name = format!("A frame at the end of a {} kB reply, {name}", (bytes - 2 * END) / 1000);
         Row::new(name, last, "ms").beside("its first 10 kB", first).at_most_times(1.2)
     };
     SHAPES.map(measure).into()
 }
 
-fn cost_of_stage(world: &World, gate: &str) -> f64 {
+/// The processor time from opening a gate until all is at rest, over the frames in which the reply changed.
+fn frame_cost(app: &App, gate: &str) -> f64 {
+    probe::<()>(app, "window.changes = countFramesThatChange(replies()[0])");
+    let world = app.desktop().world();
     let processes = Processes::of_app(world);
     let before = processes.cpu_ms();
     open_gate(world, gate);
     settle(world);
-    processes.cpu_ms() - before
+    (processes.cpu_ms() - before) / app.script::<f64>("return changes()")
 }
