@@ -39,8 +39,10 @@ async function start() {
     if (update.type === "notice") notices.show({ message: update.message, failed: true });
     else if (isProject) dispatch(update);
   });
+  // Text that is laid out before its font is there has the system searched for another, and is then laid out again.
+  const fonts = ["Inter", "JetBrains Mono"].map((name) => document.fonts.load(`1em "${name} Variable"`));
   await Promise.all([connect(), settleSettings(false)]);
-  await Promise.all([agents.load(), isProject && project.load()]);
+  await Promise.all([agents.load(), isProject && project.load(), Promise.allSettled(fonts)]);
   mount(isProject ? ProjectWindow : StartScreen, { target });
   if (isProject) notices.attempt(trust.reload());
 }
