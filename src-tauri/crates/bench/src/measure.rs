@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
-use tercet_testkit::{World, wait_until};
+use tercet_testkit::{Process, World, wait_until};
 
 pub struct Bench {
     pub quick: bool,
@@ -59,17 +59,17 @@ pub fn time_command(command: &mut Command) -> f64 {
 /// Waits for half a second in which the world's processes do next to nothing. Agents do not say when they are warm.
 pub fn settle(world: &World) {
     wait_until("the processes to go idle", || {
-        let before = cpu_ticks(world);
+        let before = cpu_ticks(&world.processes());
         std::thread::sleep(Duration::from_millis(500));
-        cpu_ticks(world).abs_diff(before) <= 2
+        cpu_ticks(&world.processes()).abs_diff(before) <= 2
     });
 }
 
 /// User and system time, in hundredths of a second.
-fn cpu_ticks(world: &World) -> u64 {
+pub fn cpu_ticks(processes: &[Process]) -> u64 {
     let ticks = |id: i32| -> Option<u64> {
         let stat = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
         stat.rsplit_once(") ")?.1.split(' ').skip(11).take(2).map(|field| field.parse::<u64>().ok()).sum()
     };
-    world.processes().iter().filter_map(|process| ticks(process.id)).sum()
+    processes.iter().filter_map(|process| ticks(process.id)).sum()
 }

@@ -4,6 +4,8 @@ use std::fs;
 
 use tercet_testkit::{Process, World};
 
+use crate::measure::cpu_ticks;
+
 pub struct Processes(Vec<Process>);
 
 impl Processes {
@@ -29,10 +31,6 @@ impl Processes {
 
     /// The time that they have spent on a processor so far.
     pub fn cpu_ms(&self) -> f64 {
-        let clock = |process: &Process| -> Option<f64> {
-            let stat = fs::read_to_string(format!("/proc/{}/stat", process.id)).ok()?;
-            stat.rsplit_once(") ")?.1.split(' ').skip(11).take(2).map(|field| field.parse::<f64>().ok()).sum()
-        };
-        self.0.iter().filter_map(clock).sum::<f64>() * 10.0
+        cpu_ticks(&self.0) as f64 * 10.0
     }
 }
