@@ -73,14 +73,14 @@ fn find_reaches_earlier_pages_and_folded_output() {
 #[test]
 fn find_reaches_the_start_of_a_long_reply() {
     let world = World::offering(&[Cli::Claude]).with_dirty_project();
-    let items: String = (1..=1500).map(|item| format!("1. Item {item} with **a mark**\n")).collect();
+    let items: String = (1..=5000).map(|item| format!("1. Item {item} with **a mark**\n")).collect();
     let marker = world.script("long", [Step::text(format!("{items}\nThe end."))]);
     world.use_own_renderer();
     let app = open(&world);
     app.complete(&marker);
     app.wait_for_script(&format!(
         "const box = document.querySelector({CONVERSATION:?}), last = [...box.querySelectorAll('ol')].at(-1);
-         return last.start + last.children.length === 1501 && box.scrollHeight - box.scrollTop < box.clientHeight + 7"
+         return last.start + last.children.length === 5001 && box.scrollHeight - box.scrollTop < box.clientHeight + 7"
     ));
     app.press(&[key::CONTROL, 'f']);
     app.type_in(Target::field("Find"), "Item 7 with");

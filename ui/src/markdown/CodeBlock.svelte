@@ -16,15 +16,17 @@
   let { code, pieces, language, growing }: Props = $props();
   let colored = $state.raw<{ code: string; nodes: Node[] }>();
 
-  const shown = $derived(code);
+  // A block near the end is parsed anew in each frame, and must not be coloured again for that.
+  const finished = $derived(growing ? undefined : code);
+  const grammar = $derived(language);
 
   const nodeOf = ({ text, color }: Token): Node =>
     color ? { type: "element", tag: "span", children: [text], attributes: { style: `color: ${color}` } } : text;
 
   $effect(() => {
-    if (growing) return;
-    const code = shown;
-    highlight(code, language).then((lines) => {
+    const code = finished;
+    if (code === undefined) return;
+    highlight(code, grammar).then((lines) => {
       const nodes = lines?.flatMap((line, index) => [index ? "\n" : "", ...line.map(nodeOf)]);
       colored = nodes && { code, nodes };
     });

@@ -21,6 +21,8 @@
   const stream = new MarkdownStream();
   const parts = $derived(stream.parse(text, growing));
   const lastPart = $derived(parts.length - 1);
+  /** A part that was skipped from the start has a guessed height, and moves the text when it comes into view. */
+  const isHuge = $derived(parts.length > 8);
 
   function isReport(node: Node, isLast: boolean): boolean {
     if (!foldReport || typeof node === "string" || node.type !== "code") return false;
@@ -62,7 +64,7 @@
   {#each parts as nodes, part (part)}
     {const isLastPart = $derived(part === lastPart)}
     {#if nodes.some(holdsComponent)}
-      <div class={["part", { settled: !isLastPart }]}>
+      <div class={["part", { skippable: isHuge && !isLastPart }]}>
         {#each nodes as node, index (index)}
           {const isLast = $derived(isLastPart && index === nodes.length - 1)}
           {#if isReport(node, isLast)}
@@ -80,7 +82,7 @@
         {/each}
       </div>
     {:else}
-      <div class={["part", { settled: !isLastPart }]} {@attach drawing(nodes)}></div>
+      <div class={["part", { skippable: isHuge && !isLastPart }]} {@attach drawing(nodes)}></div>
     {/if}
   {/each}
 </div>
@@ -96,7 +98,7 @@
     contain-intrinsic-block-size: auto 4000px;
   }
 
-  .settled {
+  .skippable {
     content-visibility: auto;
   }
 

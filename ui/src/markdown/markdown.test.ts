@@ -1,12 +1,13 @@
 import { fireEvent, render } from "@testing-library/svelte";
 import { beforeEach, describe, expect, it, vi } from "vitest";
+import { highlight } from "../highlight";
 import { openLink, request } from "../host";
 import Markdown from "./Markdown.svelte";
 import { parseBlocks, plainText } from "./parse";
 import { MarkdownStream } from "./stream";
 
 vi.mock("../host", () => ({ openLink: vi.fn(async () => {}), request: vi.fn(async () => {}) }));
-vi.mock("../highlight", () => ({ highlight: async () => undefined }));
+vi.mock("../highlight", () => ({ highlight: vi.fn(async () => undefined) }));
 
 const show = (text: string, foldReport = false) => render(Markdown, { text, foldReport }).container;
 const linksIn = (page: Element) => [...page.querySelectorAll("[role=link]")];
@@ -124,6 +125,13 @@ describe("a stream of Markdown", () => {
     const stream = new MarkdownStream();
     const [first] = stream.parse("One\n\nTwo\n\nThree", true).flat();
     expect(stream.parse("One\n\nTwo\n\nThree\n\nFour", true).flat()[0]).toBe(first);
+  });
+
+  it("colours a finished code block once, while the text after it grows", async () => {
+    const start = "```js\nlet a;\n```\nThen";
+    const { rerender } = render(Markdown, { text: start, growing: true });
+    for (const more of [" one", " one two"]) await rerender({ text: start + more });
+    expect(highlight).toHaveBeenCalledTimes(1);
   });
 
   it("forgets text that was taken back", () => {
