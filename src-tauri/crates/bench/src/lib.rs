@@ -85,6 +85,7 @@ pub fn run() -> ExitCode {
     }
     let groups: Vec<_> = GROUPS.iter().filter(|(name, _)| name.contains(&filter)).collect();
     if groups.is_empty() {
+        let names: Vec<_> = GROUPS.iter().map(|(name, _)| *name).collect();
         eprintln!("No group matches \"{filter}\". The groups are {}.", names.join(", "));
         return ExitCode::from(2);
     }
