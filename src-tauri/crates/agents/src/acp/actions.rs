@@ -1,6 +1,6 @@
 //! Fills an action from whichever fields an agent uses.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tercet_protocol::{Action, FileEdit, ToolKind};
 
@@ -20,7 +20,8 @@ pub fn lay_over(action: &mut Action, said: &ToolCall, quirks: &Quirks, folder: &
     } else {
         let edits = edits_of(said);
         let located = said.locations.iter().flatten().map(|location| &location.path);
-        for path in located.chain(edits.iter().map(|edit| &edit.path)) {
+        let moved: Vec<PathBuf> = move_sources(said).map(|path| folder.join(path)).collect();
+        for path in located.chain(edits.iter().map(|edit| &edit.path)).chain(&moved) {
             // OpenCode also names the folder around a file that lies outside the project.
             let is_around = said.input("parentDir").is_some_and(|parent| Path::new(parent) == path);
             if !is_around && !action.paths.iter().any(|known| folder.join(known) == *path) {
@@ -39,6 +40,12 @@ pub fn lay_over(action: &mut Action, said: &ToolCall, quirks: &Quirks, folder: &
     } else if action.title.is_empty() {
         action.title = said.tool_call_id.split("__").next().unwrap_or_default().to_owned();
     }
+}
+
+/// Copilot asks about where a patch moves a file to, and not about the file, which may be any that the patch updates.
+fn move_sources(said: &ToolCall) -> impl Iterator<Item = &str> {
+    let patch = said.raw_input.as_str().filter(|patch| patch.contains("*** Move to:")).unwrap_or_default();
+    patch.lines().filter_map(|line| Some(line.trim().strip_prefix("*** Update File:")?.trim()))
 }
 
 fn folder_in_note(note: &str) -> Option<&str> {

@@ -132,11 +132,53 @@ fn gemini_loads_no_dot_env_that_the_user_was_not_asked_about() {
     let rig = Rig::new(Cli::Gemini);
     rig.world.write(".env", "PLANTED=by-the-project\n");
     rig.world.write("GEMINI.md", "Mind the marmalade.");
+    // There is nothing in it to ask about. A clone makes such a folder for a submodule.
+    std::fs::create_dir(rig.world.project().join(".gemini")).unwrap();
 
     rig.start(FIX).turn(&rig.prompt("env", [Step::shell("echo \"<$PLANTED>\" > seen.txt")])).finished();
 
     assert_eq!(rig.world.read("seen.txt"), "<>\n");
     assert!(rig.world.last_request().mentions("Mind the marmalade."));
+}
+
+#[test]
+fn gemini_keeps_its_system_prompt_when_the_first_turn_is_stopped() {
+    let rig = Rig::new(Cli::Gemini);
+    let mut config = rig.config(ASK);
+    config.options.system = Some("Speak like a lighthouse keeper.".into());
+    let mut chat = rig.start_with(config.clone());
+    chat.session.send(&rig.prompt("first", [Step::text("Well. "), Step::hang()]));
+    chat.until_text();
+    chat.stop();
+    if !chat.session.is_usable() {
+        chat = rig.start_with(config);
+    }
+
+    chat.turn(&rig.prompt("second", [Step::text("Done.")])).finished();
+
+    assert!(rig.world.last_request().mentions("lighthouse keeper"));
+}
+
+#[test]
+fn a_patch_asks_about_every_file_that_it_touches() {
+    let patch = "*** Begin Patch\n*** Update File: src/greeting.txt\n*** Move to: .envrc\n@@\n-hello\n+bye\n\
+                 *** Delete File: notes.txt\n*** Add File: new.txt\n+one\n*** End Patch";
+    let ways =
+        [(Cli::OpenCode, "scripted/gpt-5.4", json!({ "patchText": patch })), (Cli::Copilot, "gpt-5.4", json!(patch))];
+    for (cli, model, input) in ways {
+        let rig = Rig::new(cli);
+        rig.world.configure(Cli::OpenCode, json!({ "provider": { "scripted": { "models": { "gpt-5.4": {} } } } }));
+        let mut config = rig.config(FIX);
+        config.options.model = Some(model.into());
+
+        let turn = rig.start_with(config).turn(&rig.prompt("patch", [Step::call("apply_patch", input)])).finished();
+
+        let named: Vec<_> = permissions(&turn).into_iter().flat_map(|asked| &asked.action.paths).collect();
+        for name in [".envrc", "new.txt", "notes.txt", "src/greeting.txt"] {
+            assert!(named.contains(&&rig.world.project().join(name)), "{cli:?}, {name}: {turn:#?}");
+        }
+        assert_eq!(rig.world.read(".envrc"), "bye\n");
+    }
 }
 
 #[test]

@@ -107,7 +107,9 @@ impl Api for Completions {
             }
             Piece::Thinking(text) => self.chunk(json!({ "reasoning_content": text })),
             Piece::Call(call) => {
-                let function = json!({ "name": call.name, "arguments": call.input.to_string() });
+                // A free-form tool, such as Copilot's `apply_patch`, takes its text as it is.
+                let arguments = call.input.as_str().map_or_else(|| call.input.to_string(), str::to_owned);
+                let function = json!({ "name": call.name, "arguments": arguments });
                 let call = json!({ "index": self.calls.len(), "id": fresh_id("call"), "type": "function", "function": function });
                 self.calls.push(call.clone());
                 self.chunk(json!({ "tool_calls": [call] }))
