@@ -5,8 +5,8 @@ use std::fmt::Write;
 use tercet_agents::{Agent, Secrets, catalog};
 use tercet_protocol::{AgentStatus, Failure, ReadOnlyHold, Settings, SignIn};
 
-use crate::review::mask_secrets;
 use crate::roster::{explicit_path, global_options};
+use crate::secrets::mask_secrets;
 use crate::{Engine, log};
 
 const LABEL_WIDTH: usize = 10;

@@ -5,27 +5,27 @@ use tercet_history::RunRecord;
 use tercet_protocol::{ExportFormat, Failure, Outcome, ToolKind};
 
 use crate::Project;
-use crate::markdown::{literal, quoted};
-use crate::record::{Part, Record, TurnRecord};
+use crate::digest::{Part, RunDigest, TurnDigest};
+use crate::inert_markdown::{literal, quoted};
 
 impl Project {
     /// With no id, the latest thread.
     pub fn export_thread(&self, id: Option<&str>, format: ExportFormat) -> Result<String, Failure> {
         let thread = self.find_thread(id)?;
         let mask = self.engine.masker();
-        let read = |run: RunRecord| Ok(self.masked(Record::of(self.history().events(&run.id)?), &mask));
-        let records =
+        let read = |run: RunRecord| Ok(self.masked(RunDigest::of(self.history().events(&run.id)?), &mask));
+        let digests =
             self.history().runs_from(&thread.id, 0)?.into_iter().map(read).collect::<Result<Vec<_>, Failure>>()?;
         let mut title = thread.title;
         mask(&mut title);
         match format {
             ExportFormat::Markdown => {
-                let sections = [format!("# {}", literal(&title))].into_iter().chain(records.iter().map(section));
+                let sections = [format!("# {}", literal(&title))].into_iter().chain(digests.iter().map(section));
                 Ok(sections.collect::<Vec<_>>().join("\n\n") + "\n")
             }
             ExportFormat::Json => Ok(format!(
                 "{:#}\n",
-                json!({"id": thread.id, "title": title, "usage": thread.usage, "messages": records})
+                json!({"id": thread.id, "title": title, "usage": thread.usage, "messages": digests})
             )),
             ExportFormat::Sarif => {
                 Err(Failure::bad_input("Only a review exports as SARIF.", "Choose Markdown or JSON."))
@@ -33,11 +33,11 @@ impl Project {
         }
     }
 
-    fn masked(&self, mut record: Record, mask: &impl Fn(&mut String)) -> Record {
+    fn masked(&self, mut digest: RunDigest, mask: &impl Fn(&mut String)) -> RunDigest {
         let inside = format!("{}{}", self.folder.display(), std::path::MAIN_SEPARATOR);
-        record.attached.iter_mut().chain([&mut record.prompt]).for_each(mask);
-        record.turns.iter_mut().flat_map(|turn| &mut turn.error).for_each(mask);
-        for part in record.turns.iter_mut().flat_map(|turn| &mut turn.parts) {
+        digest.attached.iter_mut().chain([&mut digest.prompt]).for_each(mask);
+        digest.turns.iter_mut().flat_map(|turn| &mut turn.error).for_each(mask);
+        for part in digest.turns.iter_mut().flat_map(|turn| &mut turn.parts) {
             match part {
                 Part::Tool { subject, .. } => {
                     *subject = subject.replace(&inside, "");
@@ -46,16 +46,16 @@ impl Project {
                 Part::Text { text } | Part::Steer { text } => mask(text),
             }
         }
-        record
+        digest
     }
 }
 
-fn section(record: &Record) -> String {
-    let message = format!("## You ({:?})\n\n{}", record.mode, quoted(&record.message()));
-    [message].into_iter().chain(record.turns.iter().map(turn)).collect::<Vec<_>>().join("\n\n")
+fn section(digest: &RunDigest) -> String {
+    let message = format!("## You ({:?})\n\n{}", digest.mode, quoted(&digest.message()));
+    [message].into_iter().chain(digest.turns.iter().map(turn)).collect::<Vec<_>>().join("\n\n")
 }
 
-fn turn(turn: &TurnRecord) -> String {
+fn turn(turn: &TurnDigest) -> String {
     let name =
         [Some(&turn.agent), turn.model.as_ref()].into_iter().flatten().map(|word| literal(word)).collect::<Vec<_>>();
     let mut blocks = vec![format!("## {}", name.join(", "))];

@@ -3,7 +3,7 @@
 use tercet_protocol::{Failure, ThreadChange, Update, now};
 
 use crate::Project;
-use crate::markdown::one_line;
+use crate::text::one_line;
 
 /// How long a deleted thread can be brought back.
 const UNDO_WINDOW_MS: u64 = 30_000;

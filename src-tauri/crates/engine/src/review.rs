@@ -14,7 +14,6 @@ mod plan;
 mod point;
 mod rounds;
 mod scope;
-mod secrets;
 
 use tercet_protocol::{Event, ExportFormat, Failure, FindingAction, Review, Update};
 
@@ -22,7 +21,6 @@ use self::debate::Debate;
 pub(crate) use self::plan::{ReviewTask, plan, reviewer_seats};
 use self::point::Point;
 pub(crate) use self::rounds::perform;
-pub(crate) use self::secrets::{is_secret_file, mask_secrets};
 use crate::Project;
 
 fn no_review() -> Failure {

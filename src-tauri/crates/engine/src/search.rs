@@ -5,7 +5,7 @@ use tercet_history::{Found, Passage};
 use tercet_protocol::{Failure, HitSource, Mode, SearchHit};
 
 use crate::Project;
-use crate::record::{Record, TurnRecord};
+use crate::digest::{RunDigest, TurnDigest};
 
 const MAX_HITS: usize = 100;
 const MAX_QUERY_CHARS: usize = 500;
@@ -72,23 +72,23 @@ impl Project {
     pub(crate) fn index_new_runs(&self) -> Result<(), Failure> {
         for runs in self.history().unindexed_runs(&self.id)?.chunks(RUNS_IN_ONE_WRITE) {
             let read = |run: &String| {
-                let record = Record::of(self.history().events(run)?);
+                let digest = RunDigest::of(self.history().events(run)?);
                 let passage = |source, agent, at, text| Passage { source, agent, at, text };
-                let mut passages = vec![passage(HitSource::Prompt, None, record.at, record.message())];
-                let replies = record
+                let mut passages = vec![passage(HitSource::Prompt, None, digest.at, digest.message())];
+                let replies = digest
                     .turns
                     .iter()
-                    .map(|turn| passage(HitSource::Reply, Some(turn.agent.clone()), turn.at, prose(turn, record.mode)));
+                    .map(|turn| passage(HitSource::Reply, Some(turn.agent.clone()), turn.at, prose(turn, digest.mode)));
                 passages.extend(replies.filter(|reply| !reply.text.is_empty()));
-                if record.mode == Mode::Review {
-                    let latest = record.turns.last().map_or(record.at, |turn| turn.at);
+                if digest.mode == Mode::Review {
+                    let latest = digest.turns.last().map_or(digest.at, |turn| turn.at);
                     passages.extend(
                         self.finding_texts(run)?
                             .into_iter()
                             .map(|text| passage(HitSource::Finding, None, latest, text)),
                     );
                 }
-                Ok((run.clone(), record.outcome.is_some(), passages))
+                Ok((run.clone(), digest.outcome.is_some(), passages))
             };
             self.history().index(&runs.iter().map(read).collect::<Result<Vec<_>, Failure>>()?)?;
         }
@@ -97,7 +97,7 @@ impl Project {
 }
 
 /// In a review, a reply ends with a block of findings, which are indexed as such.
-fn prose(turn: &TurnRecord, mode: Mode) -> String {
+fn prose(turn: &TurnDigest, mode: Mode) -> String {
     let mut text = turn.text();
     let block = text.rfind("```json").or(text.starts_with('{').then_some(0)).filter(|_| mode == Mode::Review);
     text.truncate(block.unwrap_or(text.len()));

@@ -13,9 +13,8 @@ use tercet_protocol::{
 
 use self::runs::Exchange;
 use self::sources::Source;
-use crate::markdown::one_line;
 use crate::setup::Seat;
-use crate::text::headline;
+use crate::text::{headline, one_line};
 use crate::{Project, blocking, new_id};
 
 impl Project {

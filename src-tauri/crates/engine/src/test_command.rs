@@ -9,7 +9,7 @@ use tercet_protocol::{Failure, TestResult, Update};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 use tokio_util::sync::CancellationToken;
 
-use crate::review::mask_secrets;
+use crate::secrets::mask_secrets;
 use crate::{Project, prompts};
 
 /// Failures are at the end of the output, so the end is what is kept.

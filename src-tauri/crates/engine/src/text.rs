@@ -17,6 +17,10 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+pub(crate) fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// A text's first line, cut at a word to fit a list.
 pub(crate) fn headline(text: &str) -> String {
     const MAX_CHARS: usize = 60;

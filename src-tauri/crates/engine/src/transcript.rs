@@ -3,7 +3,7 @@
 use tercet_history::RunRecord;
 use tercet_protocol::{Failure, Mode};
 
-use crate::record::{Record, TurnRecord};
+use crate::digest::{RunDigest, TurnDigest};
 use crate::setup::Seat;
 use crate::text::clip;
 use crate::{Project, prompts};
@@ -24,9 +24,9 @@ impl Project {
             history.run_before(&run.thread_id, before)?.filter(|earlier| earlier.first_seq >= seen_seq)
         {
             before = earlier.first_seq;
-            let record = Record::of(history.events(&earlier.id)?);
-            saw_review |= record.mode == Mode::Review;
-            let Some(mut text) = retell(&record, reader, earlier.first_seq == seen_seq) else { continue };
+            let digest = RunDigest::of(history.events(&earlier.id)?);
+            saw_review |= digest.mode == Mode::Review;
+            let Some(mut text) = retell(&digest, reader, earlier.first_seq == seen_seq) else { continue };
             clip(&mut text, budget / 3);
             size += text.len();
             if size > budget {
@@ -49,17 +49,17 @@ pub(crate) fn hand_over(missed: &str, message: &str) -> String {
 }
 
 /// Of a run that the reader `took_part` in, it missed only what the others said.
-fn retell(record: &Record, reader: &Seat, took_part: bool) -> Option<String> {
+fn retell(digest: &RunDigest, reader: &Seat, took_part: bool) -> Option<String> {
     let own_copy = reader.copy.as_ref().map(|copy| &copy.attempt);
-    let known = |turn: &TurnRecord| took_part && (turn.agent == reader.choice.agent || turn.is_job);
+    let known = |turn: &TurnDigest| took_part && (turn.agent == reader.choice.agent || turn.is_job);
     // Attempts know nothing of each other.
-    let rival = |turn: &TurnRecord| own_copy.is_some() && turn.attempt.is_some() && turn.attempt.as_ref() != own_copy;
-    let turns = record.turns.iter().filter(|turn| !known(turn) && !rival(turn)).map(|turn| {
+    let rival = |turn: &TurnDigest| own_copy.is_some() && turn.attempt.is_some() && turn.attempt.as_ref() != own_copy;
+    let turns = digest.turns.iter().filter(|turn| !known(turn) && !rival(turn)).map(|turn| {
         let place = if turn.attempt.is_some() && own_copy.is_none() { ", in a copy of the project" } else { "" };
         let changed: String = turn.changed_files.iter().map(|file| format!("\n[Changed {}]", file.path)).collect();
         format!("Agent ({}{place}): {}{changed}", turn.agent, turn.text())
     });
-    let message = (!took_part).then(|| format!("User: {}", record.message()));
+    let message = (!took_part).then(|| format!("User: {}", digest.message()));
     let said: Vec<String> = message.into_iter().chain(turns).collect();
     (!said.is_empty()).then(|| said.join("\n\n"))
 }

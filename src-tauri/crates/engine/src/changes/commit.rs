@@ -17,6 +17,7 @@ use super::items::Item;
 use super::records::{Outcome, Turn};
 use super::view::swept_turns;
 use super::{Result, Worktree};
+use crate::secrets::is_secret_file;
 use crate::text::count;
 
 impl Worktree {
@@ -41,7 +42,7 @@ impl Worktree {
             let contents = self.contents(store);
             let selection = Selection::new(store, &Git::open(self)?, &contents, thread_id)?;
             let mut items = selection.items(&contents)?;
-            items.retain(|item| !item.paths().any(|path| crate::review::is_secret_file(&path.to_string())));
+            items.retain(|item| !item.paths().any(|path| is_secret_file(&path.to_string())));
             items.iter().map(|item| item.readable_patch(&contents)).collect()
         })
     }

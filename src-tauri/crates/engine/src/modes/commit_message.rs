@@ -5,8 +5,8 @@ use std::sync::Arc;
 use tercet_protocol::{Failure, FailureCode, Role, RunOptions};
 
 use super::Task;
-use crate::review::mask_secrets;
 use crate::run::{Conclusion, Run};
+use crate::secrets::mask_secrets;
 use crate::setup::Seat;
 use crate::turn::TurnSpec;
 use crate::{Project, prompts, text};

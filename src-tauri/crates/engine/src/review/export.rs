@@ -6,7 +6,8 @@ use tercet_protocol::{
     ExportFormat, Finding, FindingSeverity, FindingStatus, Review, ReviewVerdict, Speaker, Stance, Usage,
 };
 
-use crate::markdown::{literal, one_line};
+use crate::inert_markdown::literal;
+use crate::text::one_line;
 
 const SECTIONS: [(&str, &[FindingStatus]); 6] = [
     ("Open", &[FindingStatus::Open, FindingStatus::Disputed]),

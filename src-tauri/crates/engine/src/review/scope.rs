@@ -6,8 +6,8 @@ use std::path::Path;
 use tercet_protocol::{Failure, ReviewScope, ScopePreview};
 
 use super::point::Raised;
-use super::secrets::{is_secret_file, mask_secrets};
 use crate::Project;
+use crate::secrets::{is_secret_file, mask_secrets};
 use crate::setup::Seat;
 use crate::text::count;
 

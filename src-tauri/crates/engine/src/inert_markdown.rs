@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 
 use pulldown_cmark::{BrokenLink, Event, Options, Parser, Tag};
 
-pub(crate) fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
+use crate::text::one_line;
 
 /// One line in which nothing is markup.
 pub(crate) fn literal(text: &str) -> String {

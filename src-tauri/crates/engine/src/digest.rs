@@ -8,7 +8,7 @@ use tercet_protocol::{
 /// It holds no tool's arguments or output, which is where the contents of ignored files would be.
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Record {
+pub(crate) struct RunDigest {
     pub at: Timestamp,
     pub mode: Mode,
     pub prompt: String,
@@ -16,14 +16,14 @@ pub(crate) struct Record {
     /// The names of the attached files.
     pub files: Vec<String>,
     /// Each is whole, though they may have streamed side by side.
-    pub turns: Vec<TurnRecord>,
+    pub turns: Vec<TurnDigest>,
     /// Absent while the run is working.
     pub outcome: Option<Outcome>,
 }
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct TurnRecord {
+pub(crate) struct TurnDigest {
     #[serde(skip)]
     id: Option<TurnId>,
     #[serde(skip)]
@@ -58,17 +58,17 @@ pub(crate) enum Part {
     },
 }
 
-impl Record {
+impl RunDigest {
     pub fn of(events: Vec<StreamEvent>) -> Self {
-        let mut record = Self::default();
+        let mut digest = Self::default();
         for StreamEvent { turn_id, agent, at, event, .. } in events {
             match event {
                 Event::RunStart { prompt, attached, mode, .. } => {
-                    record = Self { at, mode, prompt, attached, ..record }
+                    digest = Self { at, mode, prompt, attached, ..digest }
                 }
-                Event::Attachments { files } => record.files = files.into_iter().map(|file| file.name).collect(),
-                Event::Done { result } => record.outcome = Some(result.outcome),
-                Event::TurnStart { role, model, attempt, parent, .. } => record.turns.push(TurnRecord {
+                Event::Attachments { files } => digest.files = files.into_iter().map(|file| file.name).collect(),
+                Event::Done { result } => digest.outcome = Some(result.outcome),
+                Event::TurnStart { role, model, attempt, parent, .. } => digest.turns.push(TurnDigest {
                     id: turn_id,
                     is_job: parent.is_some(),
                     at,
@@ -83,13 +83,13 @@ impl Record {
                     usage: Usage::default(),
                 }),
                 event => {
-                    if let Some(turn) = record.turns.iter_mut().rfind(|turn| turn.id == turn_id) {
+                    if let Some(turn) = digest.turns.iter_mut().rfind(|turn| turn.id == turn_id) {
                         turn.take(event);
                     }
                 }
             }
         }
-        record
+        digest
     }
 
     /// All that the user sent.
@@ -99,7 +99,7 @@ impl Record {
     }
 }
 
-impl TurnRecord {
+impl TurnDigest {
     /// All that the agent said, and what the user said in between.
     pub fn text(&self) -> String {
         let texts = self.parts.iter().filter_map(|part| match part {
