@@ -61,7 +61,6 @@ fn several_agents_answer_side_by_side_and_stop_or_fail_alone() {
     app.hear("Claude begins");
     app.hear("Codex goes on and on");
     app.wait_for(Target::from("[role=alert]").within(column("Gemini")));
-    glance(&app, "several");
     app.click(Target::button("Stop Codex"));
     app.wait_for(Target::named("[data-testid=column][data-outcome=cancelled]", "Codex"));
     gate.open();
@@ -69,6 +68,7 @@ fn several_agents_answer_side_by_side_and_stop_or_fail_alone() {
     app.wait_for(Target::named("[data-testid=usage]", "tokens").within(column("Claude")));
     assert!(app.text(column("Claude")).contains("Claude begins and ends."));
     assert!(app.text(column("Codex")).contains("cost unknown"));
+    glance(&app, "several");
 }
 
 #[test]

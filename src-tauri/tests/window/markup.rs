@@ -57,7 +57,8 @@ fn markup_and_script_links_stay_text_wherever_they_are_shown() {
     app.type_in(MESSAGE, "@onerror");
     shows_it_in(&app, "[role=option]");
     app.press(&[key::ESCAPE]);
-    for (command, place) in [("undo the latest", "dialog li"), ("commit", "dialog li"), ("export", "dialog pre")] {
+    for (command, place) in [("undo the latest", "dialog label"), ("commit", "dialog label"), ("export", "dialog pre")]
+    {
         app.command(command);
         app.wait_for(Target::named(place, "onerror"));
         app.press(&[key::ESCAPE]);

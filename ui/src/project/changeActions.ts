@@ -23,7 +23,12 @@ function onLatestTurn(name: string, run: (turn: Turn) => unknown, when = () => t
 export const CHANGE_ACTIONS: Action[] = [
   { menu: "Changes", name: "Show the changes", when: () => !!project.threadId, run: () => side.showChanges() },
   { menu: "Changes", name: "Show the findings", when: () => !!side.review, run: () => side.showFindings() },
-  { menu: "Changes", name: "Show the attempts", when: () => side.attempts.length > 0, run: () => side.show("attempts") },
+  {
+    menu: "Changes",
+    name: "Show the attempts",
+    when: () => side.attempts.length > 0,
+    run: () => side.show("attempts"),
+  },
   onLatestTurn(
     "Run tests",
     (turn) => testRun.start(turn.id),
