@@ -3,8 +3,8 @@ use std::path::Path;
 use tercet_protocol::{Failure, Mode, RunOptions};
 
 use super::open::start_window;
-use crate::Exit;
 use crate::terminal::{BOLD, DIM, PLAIN, line};
+use crate::{Exit, words};
 
 /// Opens the demo's window where that is possible, and shows how to try it from the terminal.
 pub fn demo(project: &Path) -> Result<Exit, Failure> {
@@ -33,6 +33,6 @@ fn arguments(run: &RunOptions) -> String {
     let agents: Vec<&str> = run.agents.iter().map(|choice| choice.agent.as_str()).collect();
     let author = run.review.iter().filter_map(|review| review.author.as_ref());
     let author: String = author.map(|author| format!(" --author {}", author.agent)).collect();
-    let command = format!("{:?}", run.mode).to_lowercase();
+    let command = words::name(run.mode);
     format!("{command} -a {}{author} \"{}\"", agents.join(","), run.prompt)
 }

@@ -7,9 +7,8 @@ use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::cards::{Card, Response};
 use super::progress::Progress;
-use crate::keyboard::Keyboard;
 use crate::terminal::{self, AMBER, PLAIN, line};
-use crate::{Context, Exit, words};
+use crate::{Context, Exit, keyboard, words};
 
 /// How many waiting updates are taken, and printed, at once.
 const BATCH: usize = 256;
@@ -17,7 +16,6 @@ const BATCH: usize = 256;
 struct Follower<'a> {
     context: &'a mut Context,
     progress: &'a mut Progress,
-    keyboard: Keyboard,
     card: Option<Card>,
     /// Events wait here while a card is open, so that nothing is printed into it.
     queue: VecDeque<StreamEvent>,
@@ -29,8 +27,7 @@ pub async fn follow(
     progress: &mut Progress,
     mut stop_requests: UnboundedReceiver<()>,
 ) -> Result<RunResult, Failure> {
-    let mut follower =
-        Follower { context, progress, keyboard: Keyboard::default(), card: None, queue: VecDeque::new() };
+    let mut follower = Follower { context, progress, card: None, queue: VecDeque::new() };
     let (mut stopping, mut updates) = (false, Vec::new());
     loop {
         tokio::select! {
@@ -40,7 +37,7 @@ pub async fn follow(
                     std::process::exit(Exit::Cancelled as i32);
                 }
             }
-            typed = follower.keyboard.answer(), if follower.card.is_some() => follower.take_answer(typed.as_deref()),
+            typed = keyboard::answer(), if follower.card.is_some() => follower.take_answer(typed.as_deref()),
             count = follower.context.updates.recv_many(&mut updates, BATCH) => if count == 0 {
                 return Err(Failure::new(FailureCode::Crashed, "The run was lost.", "Send the message again."));
             },
@@ -111,7 +108,7 @@ impl Follower<'_> {
     }
 
     fn ask(&mut self, card: Card) {
-        self.keyboard.prompt(card.prompt());
+        keyboard::prompt(card.prompt());
         self.card = Some(card);
     }
 

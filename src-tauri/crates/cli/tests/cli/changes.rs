@@ -78,3 +78,15 @@ fn a_home_folder_is_recorded_only_with_consent() {
     tercet(&world, &["checkpoint", "-C", &home, "--yes"]).exits(0);
     tercet(&world, &["fix", "-C", &home, "Tidy up."]).exits(0);
 }
+
+#[test]
+fn the_line_that_is_typed_after_consent_answers_the_first_approval() {
+    let world = world();
+    let (home, prompt) = (world.home().display().to_string(), world.script("touch", [Step::shell("touch made")]));
+
+    let mut running = on_terminal(&world, &["fix", "-C", &home, &prompt]);
+    running.expect("[y/N]").press("y\n").expect("Allow?").press("y\n");
+
+    running.end().exits(0);
+    assert!(world.exists(world.home().join("made")));
+}
