@@ -1,6 +1,7 @@
 //! Follows a run to its end: shows its events, puts its requests to the user, and stops it on a signal.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use tercet_protocol::{Decision, Event, Failure, FailureCode, RunResult, RunStarted, StreamEvent, Update};
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -11,7 +12,9 @@ use crate::terminal::{self, AMBER, PLAIN, line};
 use crate::{Context, Exit, keyboard, words};
 
 /// How many waiting updates are taken, and printed, at once.
-const BATCH: usize = 256;
+const BATCH: usize = 1024;
+/// Waking for each delta would cost a fast stream more than printing it.
+const GATHER_DELTAS: Duration = Duration::from_millis(1);
 
 struct Follower<'a> {
     context: &'a mut Context,
@@ -46,8 +49,12 @@ pub async fn follow(
             Update::Event { event } if event.run_id == run.run_id => Some(event),
             _ => None,
         }));
+        let is_streaming = follower.queue.back().is_some_and(|queued| is_delta(&queued.event));
         if let Some(result) = follower.catch_up() {
             return Ok(result);
+        }
+        if is_streaming && follower.context.updates.len() < BATCH {
+            tokio::time::sleep(GATHER_DELTAS).await;
         }
         if stopping || terminal::stdout_error().is_some() {
             follower.context.project.cancel_run(&run.thread_id);
