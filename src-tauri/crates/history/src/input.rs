@@ -77,9 +77,9 @@ impl History {
         files.iter().try_for_each(|file| self.write(|db| db.execute(sql, [thread, project, &file.id]).map(drop)))
     }
 
-    /// The newest first, and `thread`'s before the rest of the project's.
+    /// Those that the user wrote, the newest first, and `thread`'s before the rest of the project's.
     pub fn prompts(&self, project: &str, thread: Option<&str>, most: u32) -> Result<Vec<String>, Failure> {
-        let sql = "SELECT (SELECT events ->> '$[0].prompt' FROM event_batches
+        let sql = "SELECT (SELECT iif(events ->> '$[0].errand', NULL, events ->> '$[0].prompt') FROM event_batches
                            WHERE run_id = latest.id ORDER BY last_seq LIMIT 1)
                    FROM (SELECT * FROM (SELECT runs.id, 1 AS own, first_seq AS place
                                         FROM threads CROSS JOIN runs ON threads.id = thread_id
@@ -87,7 +87,8 @@ impl History {
                          UNION ALL
                          SELECT * FROM (SELECT runs.id, 0, runs.rowid
                                         FROM runs CROSS JOIN threads ON threads.id = thread_id
-                                        WHERE project_id = ?1 AND thread_id IS NOT ?2 ORDER BY runs.rowid DESC LIMIT ?3)
+                                        WHERE project_id = ?1 AND thread_id IS NOT ?2 AND deleted_at IS NULL
+                                        ORDER BY runs.rowid DESC LIMIT ?3)
                          ORDER BY own DESC, place DESC LIMIT ?3) AS latest
                    ORDER BY own DESC, place DESC";
         self.read(|db| {

@@ -31,6 +31,14 @@ fn message_then_apply() -> (tempfile::TempDir, History, String) {
 }
 
 #[test]
+fn only_the_users_own_prompts_are_recalled_and_none_that_was_deleted() {
+    let (_folder, history, project) = message_then_apply();
+    finish_run(&history, &project, "deleted", "Private.", None);
+    history.set_deleted(&project, "deleted", Some(now())).unwrap();
+    assert_eq!(history.prompts(&project, Some("t"), 10).unwrap(), ["Mend it."]);
+}
+
+#[test]
 fn a_turn_with_no_figures_is_of_unknown_cost_and_an_apply_is_free() {
     let (_folder, history, _) = message_then_apply();
     let total = history.spending_since("").unwrap().into_iter().fold(Spending::default(), |mut total, day| {
