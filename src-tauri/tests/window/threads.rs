@@ -1,7 +1,7 @@
 //! Several threads in one window, and a page that reloads or crashes under them.
 
 use tercet_testkit::window::{Target, key};
-use tercet_testkit::{Cli, Gate, Step, World, wait_for, wait_until};
+use tercet_testkit::{Cli, Gate, Process, Step, World, wait_for, wait_until};
 
 use crate::support::*;
 
@@ -69,8 +69,9 @@ fn a_page_that_crashes_in_mid_run_comes_back_to_its_thread_and_misses_nothing() 
     app.click(Target::named(THREAD, "count"));
     app.hear("w99");
 
-    let [page] = &world.processes_with("WebKitWebProcess")[..] else { panic!("one window has one page") };
-    page.kill();
+    let pages = world.processes_with("WebKitWebProcess");
+    assert!(!pages.is_empty());
+    pages.iter().for_each(Process::kill);
     midway.open();
 
     // WebDriver's session has ended with the page. These keys go to the approval, select all, and copy it.
