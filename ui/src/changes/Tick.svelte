@@ -2,10 +2,10 @@
   import type { HTMLInputAttributes } from "svelte/elements";
 
   /** A checkbox or radio button whose edge has enough contrast, which WebKit's own lacks. */
-  let { ontick, ...rest }: HTMLInputAttributes & { ontick: (ticked: boolean) => void } = $props();
+  let { ontick, type = "checkbox", ...rest }: HTMLInputAttributes & { ontick: (ticked: boolean) => void } = $props();
 </script>
 
-<input type="checkbox" onchange={(event) => ontick(event.currentTarget.checked)} {...rest}>
+<input {type} onchange={(event) => ontick(event.currentTarget.checked)} {...rest}>
 
 <style>
   input {
