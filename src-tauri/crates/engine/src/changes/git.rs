@@ -81,30 +81,25 @@ impl<'a> Git<'a> {
 
     /// It works at the top of the repository, so its paths start there.
     pub fn command(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+        let mut command = self.users_command(["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"]);
         if self.unbound {
-            let mut command = self.users_command(["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"]);
             command.args(arguments);
             return command;
         }
-        let mut command = self.users_command(arguments);
-        let mut settings = vec![(OsString::from("core.fsmonitor"), ""), ("core.hooksPath".into(), "/dev/null")];
         for name in &self.filters {
-            let key = |part: &str| path_from_bytes(&[b"filter.", &name[..], b".", part.as_bytes()].concat()).into();
-            settings.extend([
-                (key("clean"), ""),
-                (key("smudge"), ""),
-                (key("process"), ""),
-                (key("required"), "false"),
-            ]);
+            for part in ["clean", "smudge", "process", "required"] {
+                let key = path_from_bytes(&[b"filter.", &name[..], b".", part.as_bytes(), b"="].concat());
+                if name.contains(&b'=') {
+                    // `-c` cannot spell this name. An old git refuses this flag, so there too no filter runs.
+                    let mut setting = key.into_os_string();
+                    setting.push("TERCET_EMPTY");
+                    command.arg("--config-env").arg(setting).env("TERCET_EMPTY", "");
+                } else {
+                    command.arg("-c").arg(key);
+                }
+            }
         }
-        // Variables, since `-c` cannot spell a filter whose name holds an equals sign.
-        let inherited =
-            self.worktree.environment.get("GIT_CONFIG_COUNT").and_then(|count| count.to_str()?.parse().ok());
-        let first: usize = inherited.unwrap_or(0);
-        command.env("GIT_CONFIG_COUNT", (first + settings.len()).to_string());
-        for (at, (key, value)) in (first..).zip(settings) {
-            command.env(format!("GIT_CONFIG_KEY_{at}"), key).env(format!("GIT_CONFIG_VALUE_{at}"), value);
-        }
+        command.args(arguments);
         // A partial clone would fetch what it lacks, through a program that its configuration names.
         command.envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "none"), ("GIT_OPTIONAL_LOCKS", "0")]);
         command.env("GIT_WORK_TREE", &self.repository.top);
