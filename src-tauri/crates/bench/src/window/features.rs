@@ -75,7 +75,7 @@ fn time_all(bench: &Bench, scale: usize) -> [f64; FEATURES.len()] {
     bench.medians(3, || FEATURES.each_ref().map(|feature| time(&app, feature)))
 }
 
-fn time(app: &App, Feature { name, prepare, act, shown }: &Feature) -> f64 {
+fn time(app: &App, Feature { prepare, act, shown, .. }: &Feature) -> f64 {
     let script = format!(
         "{prepare};
          await frameTime(6);
