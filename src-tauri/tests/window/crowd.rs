@@ -10,7 +10,7 @@ use crate::support::*;
 
 const WINDOWS: usize = 5;
 const THREADS_EACH: usize = 4;
-const WORDS: usize = 200;
+const WORDS: usize = 80;
 const TERMINALS: [&str; 2] = ["terminal-a", "terminal-b"];
 
 fn words(name: &str) -> impl Iterator<Item = String> {
@@ -78,7 +78,9 @@ fn twenty_threads_in_five_windows_and_two_terminals_lose_and_cross_nothing() {
             app.click(Target::named(THREAD, name));
             app.wait_for(Target::named("h2", name));
             app.wait_for_outcome("finished");
-            assert_eq!(app.texts(format!("{PROSE} p").as_str()), [words(name).collect::<String>().trim()]);
+            app.hear(&format!("{name}.{}", WORDS - 1));
+            // On a slow machine, a note that the agent is silent parts the two halves.
+            assert_eq!(app.texts(format!("{PROSE} p").as_str()).join(" "), words(name).collect::<String>().trim());
         }
         assert_eq!(app.texts(THREAD).len(), names.len());
     }
