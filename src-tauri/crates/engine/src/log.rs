@@ -96,11 +96,12 @@ impl SharedFile {
     fn rotate(&self) -> io::Result<()> {
         let lock = open(&self.0.with_extension("lock"))?;
         lock.try_lock()?;
-        if self.0.metadata()?.len() <= MAX_FILE_BYTES {
-            return Ok(());
+        if self.0.metadata()?.len() > MAX_FILE_BYTES {
+            let (kept, options) = (AppendCount::new(OLDER_FILES), Some(private_appending()));
+            FileRotate::new(&self.0, kept, ContentLimit::None, Compression::None, options).rotate()?;
         }
-        let kept = AppendCount::new(OLDER_FILES);
-        FileRotate::new(&self.0, kept, ContentLimit::None, Compression::None, Some(private_appending())).rotate()
+        // Closing is not enough: a child between fork and exec shares the file.
+        lock.unlock()
     }
 }
 
