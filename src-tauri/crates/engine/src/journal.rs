@@ -78,7 +78,7 @@ impl Journal {
 
     fn record(&self, state: &mut State, turn: Option<(&str, &str)>, event: Event) -> StreamEvent {
         state.seq += 1;
-        state.totals.count(&event);
+        state.totals.count(turn.map(|(id, _)| id), &event);
         let event = StreamEvent {
             seq: state.seq,
             thread_id: self.first.thread_id.clone(),

@@ -59,7 +59,7 @@ impl Project {
             events.extend(closing.into_iter().map(|event| StreamEvent { event, at: last.at, ..turn.start.clone() }));
         }
         let mut totals = Totals::default();
-        events.iter().for_each(|event| totals.count(&event.event));
+        events.iter().for_each(|event| totals.count(event.turn_id.as_deref(), &event.event));
         let result = totals.into_result(Conclusion::failed(failure), &run.thread_id, last.at.saturating_sub(first.at));
         events.push(StreamEvent { event: Event::Done { result: Box::new(result) }, at: last.at, ..first });
 

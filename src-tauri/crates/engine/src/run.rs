@@ -94,15 +94,18 @@ impl From<TurnReport> for Conclusion {
 #[derive(Clone, Default)]
 pub(crate) struct Totals {
     usage: Usage,
-    tool_calls: HashSet<String>,
+    /// By turn and id, as an id is unique only to its agent.
+    tool_calls: HashSet<(Option<TurnId>, String)>,
     files: BTreeMap<String, FileChange>,
 }
 
 impl Totals {
-    pub fn count(&mut self, event: &Event) {
+    pub fn count(&mut self, turn: Option<&str>, event: &Event) {
         match event {
             Event::TurnEnd { usage, .. } => self.usage += *usage,
-            Event::ToolStart { tool_id, .. } => drop(self.tool_calls.insert(tool_id.clone())),
+            Event::ToolStart { tool_id, .. } => {
+                drop(self.tool_calls.insert((turn.map(str::to_owned), tool_id.clone())))
+            }
             Event::Changes { summary } => {
                 for file in &summary.files {
                     let add = |total: &mut FileChange| {

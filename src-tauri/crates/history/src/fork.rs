@@ -2,6 +2,7 @@ use rusqlite::params;
 use tercet_protocol::{ApprovalLevel, Event, Failure, StreamEvent, now};
 
 use crate::columns::{Json, json};
+use crate::runs::add_batch;
 use crate::{History, RunRecord};
 
 impl History {
@@ -23,16 +24,16 @@ impl History {
                 let new = new_run_id();
                 db.execute("INSERT INTO runs SELECT ?, ?, first_seq, 0, NULL, 0 FROM runs WHERE id = ?", [&new, thread, &old])?;
                 db.execute("INSERT INTO reviews SELECT ?, state FROM reviews WHERE run_id = ?", [&new, &old])?;
-                let mut batches = db.prepare_cached("SELECT last_seq, events FROM event_batches WHERE run_id = ?")?;
-                let batches = batches.query_map([&old], |row| Ok((row.get("last_seq")?, json(row, "events")?)))?;
-                for (seq, mut events) in batches.collect::<rusqlite::Result<Vec<(i64, Vec<StreamEvent>)>>>()? {
+                let mut batches = db.prepare_cached("SELECT events FROM event_batches WHERE run_id = ?")?;
+                let batches = batches.query_map([&old], |row| json(row, "events"))?;
+                for mut events in batches.collect::<rusqlite::Result<Vec<Vec<StreamEvent>>>>()? {
                     for event in &mut events {
                         (event.thread_id, event.run_id) = (thread.to_owned(), new.clone());
                         if let Event::Done { result } = &mut event.event {
                             result.thread_id = thread.to_owned();
                         }
                     }
-                    db.execute("INSERT INTO event_batches VALUES (?, ?, ?)", params![new, seq, Json(events)])?;
+                    add_batch(db, &events)?;
                 }
             }
             Ok(())

@@ -109,7 +109,7 @@ impl History {
     }
 }
 
-fn set_up_thread(db: &Connection, thread: &str, setup: &ThreadSetup) -> rusqlite::Result<()> {
+pub(crate) fn set_up_thread(db: &Connection, thread: &str, setup: &ThreadSetup) -> rusqlite::Result<()> {
     db.prepare_cached(
         "INSERT INTO threads (id, project_id, title, updated_at, mode, agents, approve) VALUES (?1, ?2, ?3, 0, ?4, ?5, ?6)
          ON CONFLICT (id) DO UPDATE SET mode = ?4, agents = ?5, approve = ?6, archived = 0",
@@ -124,14 +124,16 @@ fn set_up_thread(db: &Connection, thread: &str, setup: &ThreadSetup) -> rusqlite
     db.prepare_cached(remember)?.execute(params![Json(setup.agents), setup.project]).map(drop)
 }
 
+pub(crate) fn add_batch(db: &Connection, events: &[StreamEvent]) -> rusqlite::Result<()> {
+    let Some(last) = events.last() else { return Ok(()) };
+    let values = params![last.run_id, last.seq.cast_signed(), Json(events)];
+    db.prepare_cached("INSERT INTO event_batches VALUES (?, ?, ?)")?.execute(values).map(drop)
+}
+
 fn append(db: &Connection, events: &[StreamEvent]) -> rusqlite::Result<()> {
     let Some(last) = events.last() else { return Ok(()) };
     let seq = last.seq.cast_signed();
-    db.prepare_cached("INSERT INTO event_batches VALUES (?, ?, ?)")?.execute(params![
-        last.run_id,
-        seq,
-        Json(events)
-    ])?;
+    add_batch(db, events)?;
     if matches!(last.event, Event::Done { .. }) {
         db.prepare_cached("UPDATE runs SET open = 0 WHERE id = ?")?.execute([&last.run_id])?;
         db.prepare_cached("UPDATE threads SET unread = 1 WHERE id = ?")?.execute([&last.thread_id])?;

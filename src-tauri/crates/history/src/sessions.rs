@@ -1,4 +1,4 @@
-use rusqlite::{OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, params};
 use tercet_protocol::{AgentChoice, Failure};
 
 use crate::History;
@@ -24,11 +24,7 @@ impl History {
     }
 
     pub fn save_session(&self, thread: &str, seat: &str, session: &SessionRecord) -> Result<(), Failure> {
-        self.write(|db| {
-            db.prepare_cached("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?)")?
-                .execute(params![thread, seat, session.id, session.seen_seq.cast_signed()])
-                .map(drop)
-        })
+        self.write(|db| seat_session(db, thread, seat, session))
     }
 
     /// Has every seat whose name starts with `prefix` begin a new session.
@@ -53,4 +49,9 @@ impl History {
         let values = params![choice.agent, choice.model.as_deref().unwrap_or(""), tokens.cast_signed()];
         self.write(|db| db.execute("INSERT OR REPLACE INTO context_sizes VALUES (?, ?, ?)", values).map(drop))
     }
+}
+
+pub(crate) fn seat_session(db: &Connection, thread: &str, seat: &str, session: &SessionRecord) -> rusqlite::Result<()> {
+    let values = params![thread, seat, session.id, session.seen_seq.cast_signed()];
+    db.prepare_cached("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?)")?.execute(values).map(drop)
 }

@@ -3,7 +3,9 @@
 use rusqlite::{Connection, OptionalExtension, params};
 use tercet_protocol::{Event, Failure, StreamEvent, ThreadId, Timestamp};
 
-use crate::columns::{Json, unsigned};
+use crate::columns::unsigned;
+use crate::runs::{add_batch, set_up_thread};
+use crate::sessions::seat_session;
 use crate::{History, SessionRecord, ThreadSetup};
 
 /// A session that a thread continues in.
@@ -87,13 +89,9 @@ impl History {
             if seen_at != new_thread.is_none().then_some(into.seen_at) {
                 return Ok(false);
             }
-            if let Some(ThreadSetup { project, title, mode, agents, approve, .. }) = new_thread {
-                db.execute(
-                    "INSERT INTO threads (id, project_id, title, updated_at, mode, agents, approve)
-                     VALUES (?, ?, ?, 0, ?, ?, ?)",
-                    params![thread, project, title, Json(mode), Json(agents), Json(approve)],
-                )?;
-                db.execute("INSERT INTO known_sessions (id, project_id) VALUES (?, ?)", [session, project])?;
+            if let Some(setup) = &new_thread {
+                set_up_thread(db, thread, setup)?;
+                db.execute("INSERT INTO known_sessions (id, project_id) VALUES (?, ?)", [session, setup.project])?;
             }
             let mut seq: i64 = db.query_row("SELECT last_seq FROM threads WHERE id = ?", [thread], |row| row.get(0))?;
             let (mut first_seq, mut latest) = (0, 0);
@@ -106,19 +104,15 @@ impl History {
                 }
                 db.prepare_cached("INSERT INTO runs (id, thread_id, first_seq, open) VALUES (?, ?, ?, 0)")?
                     .execute(params![run, thread, first_seq])?;
-                db.prepare_cached("INSERT INTO event_batches VALUES (?, ?, ?)")?.execute(params![
-                    run,
-                    seq,
-                    Json(events)
-                ])?;
+                add_batch(db, events)?;
             }
             let sql = "UPDATE threads SET last_seq = ?, updated_at = max(updated_at + 1, ?) WHERE id = ?";
             db.execute(sql, params![seq, latest, thread])?;
             let sql = "UPDATE known_sessions SET seen_at = ?, bookmark = ?, lent = 1 WHERE id = ?";
             db.execute(sql, params![latest, bookmark, session])?;
             if !is_behind {
-                let sql = "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?)";
-                db.execute(sql, params![thread, into.seat, session, first_seq])?;
+                let record = SessionRecord { id: session.clone(), seen_seq: first_seq.cast_unsigned() };
+                seat_session(db, thread, &into.seat, &record)?;
             }
             Ok(true)
         })

@@ -75,7 +75,7 @@ impl Exchange {
         turn.extend(events.into_iter().filter_map(|(at, event)| Some((at, tally.count(event)?))));
         let end = Event::TurnEnd { outcome, usage: Usage::default(), duration_ms, error: error.clone() };
         turn.extend(tally.close_tools().into_iter().chain([end]).map(|event| (ended_at, event)));
-        turn.iter().for_each(|(_, event)| totals.count(event));
+        turn.iter().for_each(|(_, event)| totals.count(None, event));
 
         let session_id = Some(into.session.id.clone());
         let conclusion = Conclusion { error, session_id, ..Conclusion::new(outcome, tally.answer().to_owned()) };
