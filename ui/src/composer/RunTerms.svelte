@@ -24,7 +24,7 @@
   <div class="terms small" data-testid="in-copy">
     {#if copy.own}
       <span>This thread works in its own copy.</span>
-      <button type="button" class="link" onclick={() => side.showAttempts()}>Apply or discard</button>
+      <button type="button" class="link" onclick={() => side.show("attempts")}>Apply or discard</button>
     {:else}
       <span>Follow-up in the copy of <AgentName {...copy.choice} /></span>
       <Button variant="quiet" aria-label="Write to the project instead" onclick={() => (composer.aimedAt = undefined)}>
