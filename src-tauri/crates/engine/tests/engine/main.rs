@@ -7,6 +7,7 @@ mod hooks;
 mod input;
 mod review;
 mod rig;
+mod stored;
 mod terminal;
 mod threads;
 mod warm;
