@@ -2,7 +2,7 @@
 
 /// How many times over a text may be read in the search for JSON, and the least that the search may read.
 const SEARCH_PASSES: usize = 8;
-const SEARCH_BYTES: usize = 1 << 20;
+const SEARCH_BYTES: usize = 256 << 10;
 
 /// Cuts the middle out of a text of more than `limit` bytes, and says so in its place.
 pub(crate) fn clip(text: &mut String, limit: usize) {

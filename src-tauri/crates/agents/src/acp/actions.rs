@@ -1,5 +1,6 @@
 //! Fills an action from whichever fields an agent uses.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use tercet_protocol::{Action, FileEdit, ToolKind};
@@ -20,11 +21,12 @@ pub fn lay_over(action: &mut Action, said: &ToolCall, quirks: &Quirks, folder: &
     } else {
         let edits = edits_of(said);
         let located = said.locations.iter().flatten().map(|location| &location.path);
+        let mut known: HashSet<_> = action.paths.iter().map(|path| folder.join(path)).collect();
         let moved: Vec<PathBuf> = move_sources(said).map(|path| folder.join(path)).collect();
         for path in located.chain(edits.iter().map(|edit| &edit.path)).chain(&moved) {
             // OpenCode also names the folder around a file that lies outside the project.
             let is_around = said.input("parentDir").is_some_and(|parent| Path::new(parent) == path);
-            if !is_around && !action.paths.iter().any(|known| folder.join(known) == *path) {
+            if !is_around && known.insert(folder.join(path)) {
                 action.paths.push(path.clone());
             }
         }

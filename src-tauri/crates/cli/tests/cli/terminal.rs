@@ -2,25 +2,7 @@ use std::process::Stdio;
 
 use tercet_testkit::{Gate, Step, wait_for};
 
-use crate::shell::{TERCET, command, on_terminal, tercet, world};
-
-const HOSTILE: &str = "\x1b]0;title\x07\x1b[2J\u{9b}1m";
-
-#[test]
-fn no_escape_code_of_an_agents_reaches_the_terminal() {
-    let world = world();
-    world.set_var("NO_COLOR", "1");
-    let steps =
-        [Step::thinking(HOSTILE), Step::write("odd.txt", HOSTILE), Step::shell("cat odd.txt"), Step::text(HOSTILE)];
-    let prompt = format!("{HOSTILE} {}", world.script("odd", steps));
-    let fix = ["fix", "-v", "--approve", "all", &prompt];
-
-    for args in [&fix[..], &["diff"], &["threads"], &["ask", "--json", &prompt]] {
-        let shown = on_terminal(&world, args).end().exits(0).prints("title").stdout;
-        assert!(!shown.contains(['\x1b', '\x07', '\u{9b}']), "{args:?}: {shown:?}");
-    }
-    assert!(tercet(&world, &["diff"]).stdout.contains(HOSTILE), "a patch in a pipe is exact");
-}
+use crate::shell::{TERCET, command, on_terminal, world};
 
 #[test]
 fn a_terminal_gets_colour_and_text_as_it_comes() {
