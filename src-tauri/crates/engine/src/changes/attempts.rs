@@ -38,40 +38,38 @@ impl Record for Work {
     }
 }
 
-impl Work {
-    fn find(store: &Store, id: &str) -> Result<Self> {
-        store.get(id)?.ok_or_else(|| unknown(id))
-    }
-
-    /// With its base.
-    pub fn open(store: &Store, id: &str) -> Result<(Self, Snapshot)> {
-        let work = Self::find(store, id)?;
-        let fate = if work.attempt.state == AttemptState::Applied { "applied" } else { "discarded" };
-        let closed = || Failure::bad_input(format!("Attempt {id} was {fate}."), "Carry on in the project with Fix.");
-        work.base.ok_or_else(closed).map(|base| (work, base))
-    }
-}
-
 fn unknown(id: &str) -> Failure {
     Failure::bad_input(format!("This project has no attempt {id:?}."), "List the attempts, and choose one of them.")
 }
 
 impl Worktree {
+    fn find_work(&self, store: &Store, id: &str) -> Result<Work> {
+        store.get(id)?.map(|work| self.relocate(work)).ok_or_else(|| unknown(id))
+    }
+
+    /// With its base.
+    pub(super) fn open_work(&self, store: &Store, id: &str) -> Result<(Work, Snapshot)> {
+        let work = self.find_work(store, id)?;
+        let fate = if work.attempt.state == AttemptState::Applied { "applied" } else { "discarded" };
+        let closed = || Failure::bad_input(format!("Attempt {id} was {fate}."), "Carry on in the project with Fix.");
+        work.base.ok_or_else(closed).map(|base| (work, base))
+    }
+
     /// Oldest first. With no thread, all of the project's.
     pub fn attempts(&self, thread_id: Option<&str>) -> Result<Vec<Attempt>> {
         self.if_stored(|store| {
             let all: Vec<Work> = thread_id.map_or_else(|| store.all(), |thread_id| store.owned_by(thread_id))?;
-            Ok(all.into_iter().map(|work| work.attempt).collect())
+            Ok(all.into_iter().map(|work| self.relocate(work).attempt).collect())
         })
     }
 
     pub fn attempt(&self, id: &str) -> Result<Attempt> {
-        self.if_stored(|store| Ok(store.get::<Work>(id)?))?.map(|work| work.attempt).ok_or_else(|| unknown(id))
+        self.if_stored(|store| Ok(Some(self.find_work(store, id)?.attempt)))?.ok_or_else(|| unknown(id))
     }
 
     /// Fails for one that was applied or discarded.
     pub(crate) fn open_attempt(&self, id: &str) -> Result<Attempt> {
-        self.if_stored(|store| Ok(Some(Work::open(store, id)?.0.attempt)))?.ok_or_else(|| unknown(id))
+        self.if_stored(|store| Ok(Some(self.open_work(store, id)?.0.attempt)))?.ok_or_else(|| unknown(id))
     }
 
     pub fn update_attempt(&self, id: &str, change: impl FnOnce(&mut Attempt)) -> Result<Attempt> {
@@ -86,7 +84,7 @@ impl Worktree {
 
     fn update_work(&self, store: &Store, id: &str, change: impl FnOnce(&mut Work) -> Result<()>) -> Result<Work> {
         let (before, work) = store.write(|| {
-            let mut work = Work::find(store, id)?;
+            let mut work = self.find_work(store, id)?;
             let before = work.attempt.clone();
             change(&mut work)?;
             store.save(&work)?;
@@ -121,7 +119,7 @@ impl Worktree {
 
     fn applying<'a>(&'a self, store: &'a Store, id: &str) -> Result<Intent<'a>> {
         self.look_at_copy(store, id)?;
-        let (work, _) = Work::open(store, id)?;
+        let (work, _) = self.open_work(store, id)?;
         let mut intent = Intent::new(self.contents(store), Operation { restores: true, ..Operation::default() });
         let mut own = Vec::new();
         for item in &work.items {
@@ -140,7 +138,7 @@ impl Worktree {
 
     pub fn discard_attempt(&self, id: &str) -> Result<()> {
         self.with_store(|store| {
-            Work::open(store, id)?;
+            self.open_work(store, id)?;
             self.close_attempt(store, id, AttemptState::Discarded)
         })
     }

@@ -5,7 +5,6 @@ use std::collections::{BTreeSet, HashMap};
 use tercet_checkpoints::{Contents, Hash, RelPath, Store};
 use tercet_protocol::{AttemptState, ChangeScope, Failure, FailureCode, KeepState, ThreadId};
 
-use super::attempts::Work;
 use super::git::Git;
 use super::items::{Item, name_some};
 use super::records::{Kept, Turn};
@@ -46,7 +45,7 @@ impl Worktree {
                 (thread_id.clone(), turns, items, sentences)
             }
             ChangeScope::Attempt { attempt_id } => {
-                let (work, _) = Work::open(store, attempt_id)?;
+                let (work, _) = self.open_work(store, attempt_id)?;
                 let (items, unrestorable, attempt) = (work.items, work.notes, Some(work.attempt.state));
                 let (thread_id, turns, kept) = Default::default();
                 return Ok(View { contents, thread_id, turns, items, unrestorable, attempt, kept });

@@ -218,3 +218,15 @@ fn a_stop_or_a_crash_in_the_middle_of_a_copy_leaves_no_attempt() {
     rig.tree.checkpoint().unwrap();
     assert_eq!(copies(&rig), "");
 }
+
+#[test]
+fn an_attempt_moves_with_the_data_folder() {
+    let rig = Rig::committed("echo a > a");
+    let attempt = one(&rig, &[]);
+    rig.sh(&format!("cp -a {0} {0}-moved", rig.data_dir().display()));
+    let tree = open(&rig, rig.project(), "key-moved", &rig.updates);
+    let moved = tree.attempts(None).unwrap().remove(0);
+    sh_in(&rig, &moved, "echo b > b");
+    assert_eq!(tree.capture_attempt(&moved.id).unwrap().files[0].path, "b");
+    assert!(!attempt.folder.join("b").exists());
+}

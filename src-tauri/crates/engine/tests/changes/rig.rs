@@ -135,7 +135,7 @@ impl Rig {
     }
 }
 
-fn open(world: &World, folder: PathBuf, key: &str, updates: &Arc<Mutex<Vec<Update>>>) -> Worktree {
+pub fn open(world: &World, folder: PathBuf, key: &str, updates: &Arc<Mutex<Vec<Update>>>) -> Worktree {
     let (data_dir, updates) = (world.tercet_home().join("projects").join(key), updates.clone());
     fs::create_dir_all(&data_dir).unwrap();
     Worktree::new(

@@ -58,7 +58,7 @@ impl Worktree {
         id: &str,
         path: &str,
     ) -> Result<Option<Rc<Vec<u8>>>> {
-        let ((work, base), path) = (Work::open(store, id)?, path.into());
+        let ((work, base), path) = (self.open_work(store, id)?, path.into());
         let changed = work.items.iter().find(|item| item.change.path == path).and_then(|item| item.change.after);
         let file = changed.or(base.entry(store, &path)?).filter(|entry| entry.kind.has_contents());
         Ok(file.map(|file| self.contents(store).read(file.blob)).transpose()?)

@@ -4,7 +4,7 @@
 //! of the store costs an attempt.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use tercet_checkpoints::{CopyOptions, Error, Folder, Snapshot, Store, disk_usage, remove_folder};
@@ -15,6 +15,7 @@ use crate::changes::git::Git;
 use crate::changes::records::Ledger;
 use crate::changes::{Result, Worktree};
 
+const COPIES: &str = "attempts";
 const MARK: &str = "unfinished";
 
 impl Worktree {
@@ -58,7 +59,18 @@ impl Worktree {
     }
 
     pub(in crate::changes) fn place_of(&self, id: &str) -> PathBuf {
-        self.data_dir.join("attempts").join(id)
+        self.data_dir.join(COPIES).join(id)
+    }
+
+    /// A copy goes along when the data folder is moved.
+    pub(super) fn relocate(&self, mut work: Work) -> Work {
+        let Attempt { id, folder, .. } = &mut work.attempt;
+        let former = folder.ancestors().filter(|place| place.ends_with(Path::new(COPIES).join(&id))).last();
+        let within = former.and_then(|former| folder.strip_prefix(former).ok());
+        if let Some(here) = within.and_then(|within| dunce::canonicalize(self.place_of(id).join(within)).ok()) {
+            *folder = here;
+        }
+        work
     }
 
     fn next_attempt_id(&self, store: &Store) -> Result<String> {
