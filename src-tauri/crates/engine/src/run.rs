@@ -104,7 +104,7 @@ impl Totals {
         match event {
             Event::TurnEnd { usage, .. } => self.usage += *usage,
             Event::ToolStart { tool_id, .. } => {
-                drop(self.tool_calls.insert((turn.map(str::to_owned), tool_id.clone())))
+                self.tool_calls.insert((turn.map(str::to_owned), tool_id.clone()));
             }
             Event::Changes { summary } => {
                 for file in &summary.files {

@@ -170,6 +170,33 @@ proptest! {
     }
 
     #[test]
+    fn no_commit_takes_or_unstages_a_line_of_the_users(actions in prop::collection::vec((action(), 0..6u8), 4..12)) {
+        let rig = Rig::committed("");
+        let (mut editor, mut all) = (Editor::new(&rig), Vec::new());
+        rig.sh("git add -A; git commit -qm user");
+        let users_lines = |place: &str| -> BTreeSet<String> {
+            rig.sh(&format!("git grep -ah ^user {place} || true")).lines().map(str::to_owned).collect()
+        };
+        let at_first = users_lines("HEAD");
+        for (action, then) in actions {
+            match action {
+                Action::Turn(edits) => all.push(rig.turn_of(THREAD, || editor.apply("agent", &edits))),
+                Action::User(edits) => editor.apply("user", &edits),
+                Action::Undo(size, picks, _) => drop(choose_undo(&rig, &all, size, picks).map(|undo| rig.undo(undo))),
+            }
+            if then == 0 {
+                rig.sh("git add -A");
+            } else if then < 3 && !rig.tree.preview_commit(THREAD).unwrap().files.is_empty() {
+                let (files, staged) = (rig.state(), &users_lines("--cached") - &at_first);
+                rig.tree.commit(THREAD, "Subject", &[], &Default::default()).unwrap();
+                prop_assert_eq!(&users_lines("HEAD") - &at_first, BTreeSet::new());
+                prop_assert_eq!(&staged - &users_lines("--cached"), BTreeSet::new());
+                prop_assert!(rig.state() == files);
+            }
+        }
+    }
+
+    #[test]
     fn without_later_edits_every_turn_is_undone_exactly(script in prop::collection::vec(edits(), 1..5)) {
         let rig = Rig::new("");
         let mut editor = Editor::new(&rig);
