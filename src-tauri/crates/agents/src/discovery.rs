@@ -7,11 +7,13 @@ mod installed;
 mod version;
 
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 use std::time::Duration;
 
 use tercet_protocol::{AgentCommand, AgentOptions, AgentStatus, Failure};
 
 use crate::environment::program_at;
+use crate::sandbox::Sandbox;
 use crate::session::{names_key, read_only_hold, scratch_folder};
 use crate::{Access, Agent, Environment, Greeting, Invocation, Profile, Session, SessionConfig, Supervised};
 use cache::{Cache, stamp};
@@ -74,8 +76,7 @@ impl Discovery {
         let read_only = read_only_hold(profile, environment);
         let path = installation.map(|found| found.program);
         let last = path.as_ref().and_then(|_| self.cache.read().agents.get(&profile.id).cloned()).unwrap_or_default();
-        let version = last.version.filter(|_| last.program == path.as_deref().map(stamp));
-        let is_too_old = |needed: &String| version.as_ref().is_some_and(|version| version::is_older(version, needed));
+        let version = path.as_ref().and_then(|path| self.version(profile, path));
         AgentStatus {
             id: profile.id.clone(),
             name: profile.name.clone(),
@@ -83,7 +84,7 @@ impl Discovery {
             enabled: true,
             custom: profile.custom,
             path,
-            needs_version: profile.min_version.clone().filter(is_too_old),
+            needs_version: version.as_ref().and_then(|version| needed_version(profile, version)),
             version,
             sign_in: last.sign_in,
             install_hint: profile.install_hint.clone(),
@@ -93,6 +94,29 @@ impl Discovery {
             models: last.models,
             quota: None,
         }
+    }
+
+    /// Refuses a program that is known to be too old. Otherwise it has the system's sandbox tried in the background,
+    /// which the first start of a session would else have to wait for.
+    pub fn prepare(&self, agent: &Agent, found: &Installation) -> Result<(), Failure> {
+        static TRIAL: Once = Once::new();
+        let profile = agent.profile();
+        if let Some(version) = self.version(profile, &found.program)
+            && let Some(needed) = needed_version(profile, &version)
+        {
+            return Err(profile.too_old(&version, &needed));
+        }
+        TRIAL.call_once(|| {
+            let environment = found.environment.clone();
+            std::thread::spawn(move || Sandbox::find(&environment));
+        });
+        Ok(())
+    }
+
+    /// Known only if the program has not changed since it was probed.
+    fn version(&self, profile: &Profile, program: &Path) -> Option<String> {
+        let known = self.cache.read();
+        known.agents.get(&profile.id).filter(|last| last.program == Some(stamp(program)))?.version.clone()
     }
 
     /// Whether there is a program that has not been probed as it is now.
@@ -210,6 +234,10 @@ impl Discovery {
             self.cache.update(|known| known.identified.extend([(stamp(&program), is_agent)]));
         }
     }
+}
+
+fn needed_version(profile: &Profile, version: &str) -> Option<String> {
+    profile.min_version.clone().filter(|needed| version::is_older(version, needed))
 }
 
 /// The programs that have the agent's ambiguous name.

@@ -163,6 +163,10 @@ impl Engine {
         self.stop.cancel();
         self.runs.close();
         self.runs.wait().await;
-        self.pool.close().await;
+        // The disk is waited for while the agents exit, and not after.
+        let pool = self.pool.clone();
+        let closing = tokio::spawn(async move { pool.close().await });
+        self.history.fold_journal();
+        closing.await.ok();
     }
 }

@@ -108,14 +108,12 @@ impl Project {
         let settings = self.engine.settings()?;
         let agent = enabled_agent(&settings, &seat.choice.agent)?;
         let installation = self.engine.installation(&settings, &agent).await?;
-        let status = self.engine.status(&settings, &agent);
-        if let (Some(version), Some(needed)) = (status.version, status.needs_version) {
-            return Err(agent.profile().too_old(&version, &needed));
-        }
+        self.engine.discovery.prepare(&agent, &installation)?;
 
-        let for_project = self.own_settings(&settings).agents.remove(&status.id).unwrap_or_default();
+        let id = &agent.profile().id;
+        let for_project = self.own_settings(&settings).agents.remove(id).unwrap_or_default();
         let chosen = AgentOptions { model: seat.choice.model.clone(), ..AgentOptions::default() };
-        let layers = [overrides.cloned().unwrap_or_default(), for_project, global_options(&settings, &status.id)];
+        let layers = [overrides.cloned().unwrap_or_default(), for_project, global_options(&settings, id)];
         let options = self.with_files_resolved(layers.into_iter().fold(chosen, AgentOptions::over))?;
 
         let session = thread.map(|thread| self.history().session(thread, &seat.name)).transpose()?.flatten();

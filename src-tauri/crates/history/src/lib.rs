@@ -49,6 +49,13 @@ impl History {
         self.read(|db| db.pragma_query_value(None, "data_version", |row| row.get(0)))
     }
 
+    /// Does now the writing that closing the file would do. Nothing is lost if it fails.
+    pub fn fold_journal(&self) {
+        if let Some(file) = &*self.file.lock() {
+            file.db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)").ok();
+        }
+    }
+
     pub fn has_damage_report(&self) -> bool {
         self.damage_report.lock().is_some()
     }

@@ -138,7 +138,8 @@ fn an_undo_from_a_store_that_is_damaged_deep_inside_touches_no_file() {
     let (file, files) = (checkpoint_file(&world).unwrap(), world.files());
     let sound = damage(&file, |_, _| {});
     // A file this short is stored as it is. Without the agent's version there would be no redo.
-    let harms: [Box<dyn FnOnce(&Connection, &mut [u8])>; 4] = [
+    type Harm = Box<dyn FnOnce(&Connection, &mut [u8])>;
+    let harms: [Harm; 4] = [
         Box::new(spoil_page("objects")),
         Box::new(spoil_value("draft\n", "drift\n")),
         Box::new(spoil_value("agent\n", "again\n")),
