@@ -563,7 +563,8 @@ agent?: string, at: number,
 excerpt: [string, string, string], };
 
 /**
- * The settings file. Each field is one key of the store.
+ * The settings file. Each field is one key of the store. A mistyped key is an error, since it may be one that was
+ * meant to switch an agent off.
  */
 export type Settings = { agents: { [key in string]: AgentSettings }, customAgents: Array<CustomAgent>, 
 /**
