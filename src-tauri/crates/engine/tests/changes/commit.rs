@@ -237,3 +237,14 @@ fn a_commit_waits_for_a_merge_and_needs_a_message() {
         "A merge is in progress."
     );
 }
+
+#[test]
+fn work_of_the_users_that_an_undo_brought_back_is_not_the_threads() {
+    let rig = Rig::committed("seq 20 > a");
+    rig.sh("sed -i 2s/.*/mine/ a; echo mine > draft");
+    let wiping = rig.turn("git checkout -q a; rm draft");
+    rig.turn("sed -i 18s/.*/agent/ a");
+    rig.undo(turns(&[&wiping]));
+    assert_eq!(commit(&rig), ["-18", "+agent"]);
+    assert_eq!(rig.sh("git status --short; grep -h mine a draft"), " M a\n?? draft\nmine\nmine\n");
+}

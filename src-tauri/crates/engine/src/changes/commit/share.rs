@@ -47,59 +47,88 @@ pub(super) fn shares(
 ) -> Result<Vec<Share>> {
     let mut history = Vec::new();
     for turn in store.owned_by::<Turn>(thread_id)?.iter().filter(|turn| !turn.swept) {
-        history.push((turn.order, turn.outcome(store)?.items));
+        history.push((turn.order, false, turn.outcome(store)?.items));
     }
     for Operation { order, writes, ignored, .. } in store.owned_by(thread_id)? {
         history.push((
             order,
+            true,
             writes.into_iter().map(|write| Item { ignored: ignored.contains(&write.path), ..write.into() }).collect(),
         ));
     }
-    history.sort_by_key(|&(order, _)| order);
+    history.sort_by_key(|&(order, ..)| order);
 
-    let mut by_path = BTreeMap::<RelPath, (Vec<Item>, Vec<RelPath>)>::new();
-    for item in history.iter().flat_map(|(_, items)| items).filter(|item| !item.change.is_folder()) {
+    let mut by_path = BTreeMap::<RelPath, (Vec<(Item, bool)>, Vec<RelPath>)>::new();
+    let items = history.iter().flat_map(|(_, is_undo, items)| items.iter().map(|item| (item, *is_undo)));
+    for (item, is_undo) in items.filter(|(item, _)| !item.change.is_folder()) {
         by_path.entry(item.change.path.clone()).or_default().1.extend(item.change.renamed_from.clone());
         for mut step in item.split() {
             (step.change.before, step.change.after) = (as_file(step.change.before), as_file(step.change.after));
-            by_path.entry(step.change.path.clone()).or_default().0.push(step);
+            by_path.entry(step.change.path.clone()).or_default().0.push((step, is_undo));
         }
     }
     let versions = git.versions(contents, head, &by_path.keys().cloned().collect::<Vec<_>>())?;
     let mut shares = Vec::new();
     for ((path, (mut steps, sources)), mut head) in by_path.into_iter().zip(versions) {
         if head.opaque {
-            steps.drain(..steps.iter().rposition(|step| step.committed).map_or(0, |last| last + 1));
-            head = head.assuming(steps.first().map_or(file_at(contents, &path)?, |step| step.change.before));
+            steps.drain(..steps.iter().rposition(|(step, _)| step.committed).map_or(0, |last| last + 1));
+            head = head.assuming(steps.first().map_or(file_at(contents, &path)?, |(step, _)| step.change.before));
         }
-        let net = uncommitted(contents, &head, steps.iter().map(|step| &step.change), file_at(contents, &path)?)?;
-        shares.push(Share { path, head, steps, sources, net });
+        let net = uncommitted(contents, &head, &steps, file_at(contents, &path)?)?;
+        shares.push(Share { path, head, steps: steps.into_iter().map(|(step, _)| step).collect(), sources, net });
     }
     Ok(shares)
 }
 
-/// Adds up the steps since the last point at which HEAD had all of them, whoever committed them.
-fn uncommitted<'a>(
+/// Adds up the steps since the last point at which HEAD had all of them, whoever committed them. Each step comes
+/// with whether it is an undo.
+fn uncommitted(
     contents: &Contents,
     head: &Version,
-    steps: impl Iterator<Item = &'a Change>,
+    steps: &[(Item, bool)],
     present: Option<Entry>,
 ) -> Result<Option<Net>> {
     let is_head = |entry| Ok::<_, tercet_protocol::Failure>(head.like(contents, entry)? == entry);
-    let mut so_far: Option<Net> = None;
-    for step in steps {
-        let net = match so_far {
-            Some(net) if !is_head(step.before)? => followed_by(contents, net, step)?,
-            _ => Net::of(step),
-        };
+    let (mut so_far, mut in_head) = (None::<Net>, Vec::new());
+    for (step, is_undo) in steps {
+        let mut step = step.change.clone();
+        if is_head(step.before)? {
+            in_head.extend(so_far.take());
+        }
+        if *is_undo {
+            if in_head.iter().any(|earlier| earlier.before.is_some() && earlier.before == step.after) {
+                so_far = None;
+                continue;
+            }
+            step.after = keeping(contents, &in_head, &step)?;
+        }
+        let net = so_far.take().map_or(Ok(Net::of(&step)), |net| followed_by(contents, net, &step))?;
         let committed = head.like(contents, net.after)?;
         let merged = merge(contents, net.before, committed, net.after)?;
         let is_in_head = merged.conflict.is_none() && merged.entry == committed && !net.overlapped;
-        so_far = (!is_head(step.after)? && !is_in_head).then_some(net);
+        if is_in_head || is_head(step.after)? {
+            in_head.push(net);
+        } else {
+            so_far = Some(net);
+        }
     }
     let Some(net) = so_far else { return Ok(None) };
     let net = net.onto(contents, present)?;
     Ok((!is_head(present)? && (net.overlapped || net.before != net.after)).then_some(net))
+}
+
+/// What an undo would have left had it spared the work that HEAD has. Such work may have removed the user's uncommitted
+/// lines, so what undoing it brings back is the user's, and never the thread's.
+fn keeping(contents: &Contents, in_head: &[Net], undo: &Change) -> Result<Option<Entry>> {
+    let mut after = undo.after;
+    for work in in_head {
+        let with_work = |file| merge(contents, work.before, file, work.after);
+        let (earlier, later) = (with_work(undo.before)?, with_work(after)?);
+        if earlier.conflict.is_none() && earlier.entry == undo.before {
+            after = if later.conflict.is_none() { later.entry } else { undo.before };
+        }
+    }
+    Ok(after)
 }
 
 /// The user may yet take back an edit that overlaps the work so far. So a step that does not build on that edit is
