@@ -181,7 +181,11 @@ proptest! {
         for (action, then) in actions {
             match action {
                 Action::Turn(edits) => all.push(rig.turn_of(THREAD, || editor.apply("agent", &edits))),
-                Action::User(edits) => editor.apply("user", &edits),
+                Action::User(edits) => {
+                    let by_turns = editor.carried.clone();
+                    editor.apply("user", &edits);
+                    editor.carried = by_turns;
+                }
                 Action::Undo(size, picks, _) => drop(choose_undo(&rig, &all, size, picks).map(|undo| rig.undo(undo))),
             }
             if then == 0 {
@@ -189,7 +193,9 @@ proptest! {
             } else if then < 3 && !rig.tree.preview_commit(THREAD).unwrap().files.is_empty() {
                 let (files, staged) = (rig.state(), &users_lines("--cached") - &at_first);
                 rig.tree.commit(THREAD, "Subject", &[], &Default::default()).unwrap();
-                prop_assert_eq!(&users_lines("HEAD") - &at_first, BTreeSet::new());
+                // What an agent copies into a file of its own is its work.
+                let copied = editor.carried.iter().map(|line| line.trim_end().to_owned()).collect();
+                prop_assert_eq!(&(&users_lines("HEAD") - &at_first) - &copied, BTreeSet::new());
                 prop_assert_eq!(&staged - &users_lines("--cached"), BTreeSet::new());
                 prop_assert!(rig.state() == files);
             }
