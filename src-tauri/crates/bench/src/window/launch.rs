@@ -1,6 +1,6 @@
 //! Launch time and idle cost, seen from outside, so that Tercet and its baselines are measured alike.
 
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -22,6 +22,7 @@ const SCAN_INTERVAL: Duration = Duration::from_millis(10);
 const CARET_PIXELS: usize = 6;
 /// How long a picture must stay before it counts as the final one.
 const STILL: Duration = Duration::from_millis(1500);
+const PATIENCE: Duration = Duration::from_millis(100);
 /// Long enough for the caret to have stopped blinking.
 const REST: Duration = Duration::from_secs(10);
 
@@ -63,8 +64,10 @@ fn open_peer(desktop: &Desktop) -> Vec<Child> {
     let address = TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).unwrap();
     let serve = ["serve", "--pure", "--hostname=127.0.0.1", &format!("--port={}", address.port())];
     let (server, start) = (spawn(world.command(world.program(Cli::OpenCode)).args(serve)), Instant::now());
-    while TcpStream::connect(address).is_err() {
-        assert!(start.elapsed() < DEADLINE, "OpenCode never listened");
+    // It listens before it is ready, and a request that comes that early can stay unanswered.
+    let ask = || ureq::get(format!("http://{address}/")).config().timeout_global(Some(PATIENCE)).build().call();
+    while ask().is_err() {
+        assert!(start.elapsed() < DEADLINE, "OpenCode never answered");
         std::thread::sleep(SCAN_INTERVAL);
     }
     let folder = BASE64_URL_SAFE_NO_PAD.encode(world.project().as_os_str().as_encoded_bytes());
@@ -81,7 +84,7 @@ fn measure(desktop: &Desktop, launch: impl FnOnce() -> Vec<Child>) -> [f64; 2] {
     let programs = launch();
     let mut finished = Vec::new();
     while finished.is_empty() {
-        assert!(start.elapsed() < DEADLINE, "the screen never came to rest");
+        assert!(start.elapsed() < DEADLINE, "the screen never came to rest, in {} pictures", pictures.len());
         std::thread::sleep(SCAN_INTERVAL);
         let (picture, (since, last)) = (desktop.scan_lines(SCAN_STEP), &pictures[pictures.len() - 1]);
         if picture.iter().zip(last).filter(|(new, old)| new != old).count() > CARET_PIXELS {
