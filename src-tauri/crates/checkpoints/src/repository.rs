@@ -127,7 +127,7 @@ impl Repository {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct GitState {
     branch: Option<String>,
-    commit: Option<String>,
+    pub commit: Option<String>,
     all_refs: Hash,
     /// Without the checked-out branch.
     other_refs: Hash,

@@ -35,6 +35,8 @@ pub(super) struct Turn {
     pub order: u64,
     /// Until its second checkpoint.
     pub open: Option<Opening>,
+    /// The commit that it began on.
+    pub head: Option<String>,
     pub files: u32,
     pub undone: bool,
     /// Its bytes gave way to the budget.

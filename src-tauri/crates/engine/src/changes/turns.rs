@@ -88,10 +88,12 @@ impl Worktree {
                 self.locate_user_rules(store)?;
                 let at = now();
                 let (snapshot, _) = self.opening_snapshot(store, Some(stop))?;
-                let open = Some(Opening { snapshot, at, git: self.folder.repository().map(|git| git.state()) });
+                let git = self.folder.repository().map(|git| git.state());
+                let head = git.as_ref().and_then(|git| git.commit.clone());
+                let open = Some(Opening { snapshot, at, git });
                 let order = Ledger::next_order(store)?;
                 let (files, undone, swept, exposed) = Default::default();
-                Ok(store.save(&Turn { reference: turn.clone(), order, open, files, undone, swept, exposed })?)
+                Ok(store.save(&Turn { reference: turn.clone(), order, open, head, files, undone, swept, exposed })?)
             })
         })?;
         self.changed(&turn.thread_id);

@@ -248,3 +248,17 @@ fn work_of_the_users_that_an_undo_brought_back_is_not_the_threads() {
     assert_eq!(commit(&rig), ["-18", "+agent"]);
     assert_eq!(rig.sh("git status --short; grep -h mine a draft"), " M a\n?? draft\nmine\nmine\n");
 }
+
+#[test]
+fn work_of_the_users_that_a_later_turn_brought_back_is_not_the_threads() {
+    let rig = Rig::committed("seq 30 > a");
+    rig.sh("sed -i 2s/.*/mine/ a; echo mine > draft");
+    rig.turn("git stash -qu");
+    rig.turn("sed -i 10s/.*/first/ a");
+    assert_eq!(commit(&rig), ["-10", "+first"]);
+    rig.turn("git stash pop -q; sed -i 18s/.*/second/ a");
+    assert_eq!(commit(&rig), ["-18", "+second"]);
+    assert_eq!(rig.sh("git status --short; grep -h mine a draft"), " M a\n?? draft\nmine\nmine\n");
+    rig.turn("sed -i s/second/18/ a");
+    assert_eq!(commit(&rig), ["-second", "+18"]);
+}
