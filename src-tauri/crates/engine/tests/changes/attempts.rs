@@ -93,6 +93,16 @@ fn no_link_leads_back_into_the_project() {
 }
 
 #[test]
+fn a_link_to_a_full_path_in_the_copy_leads_into_the_project_once_applied() {
+    let rig = Rig::new("echo one > a; echo two > b; ln -s \"$PWD/a\" moved");
+    let attempt = one(&rig, &[]);
+    sh_in(&rig, &attempt, "ln -s \"$PWD/a\" new; ln -sf \"$PWD/b\" moved");
+    assert_eq!(captured(&rig, &attempt), ["moved", "new"]);
+    apply(&rig, &attempt, &[]);
+    assert_eq!(rig.sh("echo mine >> a; cat new moved"), "one\nmine\ntwo\n");
+}
+
+#[test]
 fn worktrees_submodules_and_borrowed_objects_point_nowhere_back() {
     let rig = Rig::new("git init -q ../origin; (cd ../origin; echo a > a; git add a; git commit -qm a); git clone -q --shared ../origin ../main
         git -C ../main worktree add -q --detach \"$PWD\"; git -c protocol.file.allow=always submodule -q add \"$PWD/../origin\" library

@@ -1,9 +1,10 @@
 //! What has changed in an attempt's copy.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::rc::Rc;
 
-use tercet_checkpoints::{Change, Folder, ScanOptions, Snapshot, Store, disk_usage};
+use tercet_checkpoints::{Change, Entry, Folder, Kind, ScanOptions, Snapshot, Store, disk_usage, path_from_bytes};
 use tercet_protocol::ChangeSummary;
 
 use super::Work;
@@ -70,6 +71,18 @@ impl Worktree {
         Ok(store.snapshot(&folder, ScanOptions { like, ..Default::default() })?.0)
     }
 
+    /// Makes a link to a full path in the copy lead to that path in the project, which outlasts the copy.
+    fn lead_home(&self, store: &Store, copy: &Path, entry: &mut Entry) -> Result<()> {
+        let contents = self.contents(store);
+        if entry.kind == Kind::Link
+            && let Ok(inside) = path_from_bytes(&contents.read(entry.blob)?).strip_prefix(copy)
+        {
+            entry.blob = contents.hold(self.folder.root.join(inside).into_os_string().into_encoded_bytes());
+            contents.persist(store, *entry)?;
+        }
+        Ok(())
+    }
+
     /// If the copy is gone, what was last captured stands, and can still be applied.
     fn compare_copy(&self, store: &Store, work: &mut Work, new_is_litter: bool) -> Result<()> {
         let Some(base) = work.base.filter(|_| work.attempt.folder.is_dir()) else { return Ok(()) };
@@ -82,7 +95,10 @@ impl Worktree {
         let is_litter =
             |change: &Change| change.after.is_some() && work.litter.get(&change.path) == change.after.as_ref();
         let (mut rules, mut items, mut new_ignored) = (base.ignore_rules(store)?, Vec::new(), Vec::new());
-        for change in changes.into_iter().filter(|change| !is_litter(change)) {
+        for mut change in changes.into_iter().filter(|change| !is_litter(change)) {
+            for entry in [&mut change.before, &mut change.after].into_iter().flatten() {
+                self.lead_home(store, &work.attempt.folder, entry)?;
+            }
             if !is_beyond_reach(&change) {
                 items.push(Item { ignored: rules.ignore(&change.path, change.is_folder())?, ..change.into() });
             } else if change.before.is_none() {
