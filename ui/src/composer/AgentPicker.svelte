@@ -5,12 +5,13 @@
   import AgentName from "../components/AgentName.svelte";
   import Menu from "../components/Menu.svelte";
   import type { MenuItem } from "../components/menu";
-  import type { AgentChoice } from "../host/protocol";
+  import { type AgentChoice, SEATS } from "../host/protocol";
   import { composer } from "./composer.svelte";
   import { MODES } from "./modes";
 
   const { choices, mode } = $derived(composer);
-  const { seat: noun, fewest, most, readOnly } = $derived(MODES[mode]);
+  const { seat: noun, readOnly } = $derived(MODES[mode]);
+  const [fewest, most] = $derived(SEATS[mode]);
 
   function modelItems(choice: AgentChoice, onselect: (choice: AgentChoice) => void): MenuItem[] {
     const agent = agents.get(choice.agent);

@@ -1,5 +1,5 @@
 import { agents, obstacle } from "../agents/agents.svelte";
-import type { AgentChoice, AgentStatus, Mode } from "../host/protocol";
+import { type AgentChoice, type AgentStatus, type Mode, SEATS } from "../host/protocol";
 
 /** Modes of one team share their choice of agents. */
 export type Team = "agents" | "reviewers" | "rivals";
@@ -11,52 +11,46 @@ interface ModeFacts {
   /** What its agents are called. */
   seat: string;
   team: Team;
-  fewest: number;
-  most: number;
   /** Its agents must be held to read-only. */
   readOnly: boolean;
 }
 
-const ONE = { seat: "Agent", team: "agents", fewest: 1, most: 1 } as const;
+const USUAL = { seat: "Agent", team: "agents" } as const;
 
 export const MODES: Record<Mode, ModeFacts> = {
   ask: {
-    ...ONE,
+    ...USUAL,
     name: "Ask",
     summary: "One agent or several read and answer. Nothing changes.",
     placeholder: "Ask about this project. Type @ for files, / for commands.",
-    most: 8,
     readOnly: true,
   },
   fix: {
-    ...ONE,
+    ...USUAL,
     name: "Fix",
     summary: "One agent edits. You keep or revert each change.",
     placeholder: "Describe the change",
     readOnly: false,
   },
   review: {
-    ...ONE,
+    ...USUAL,
     name: "Review",
     summary: "Agents check your changes, or each other’s.",
     placeholder: "What should the reviewers look at most? (optional)",
     seat: "Reviewer",
     team: "reviewers",
-    most: 8,
     readOnly: true,
   },
   compare: {
-    ...ONE,
+    ...USUAL,
     name: "Compare",
     summary: "Several agents try, each in a copy. You apply one.",
     placeholder: "Describe the task that each agent should attempt",
     team: "rivals",
-    fewest: 2,
-    most: 4,
     readOnly: false,
   },
   delegate: {
-    ...ONE,
+    ...USUAL,
     name: "Delegate",
     summary: "A manager plans, and hands jobs to the others.",
     placeholder: "Describe the task for the manager",
@@ -77,7 +71,7 @@ export function usableAgents(mode: Mode): AgentStatus[] {
 
 /** The wanted agents that can take a mode, cut or filled up to the number that it needs. */
 export function lineUp(mode: Mode, wanted: AgentChoice[]): AgentChoice[] {
-  const { fewest, most } = MODES[mode];
+  const [fewest, most] = SEATS[mode];
   const usable = usableAgents(mode).map(({ id }) => id);
   const choices = wanted.filter(({ agent }) => usable.includes(agent)).slice(0, most);
   while (usable[0] && choices.length < fewest) {

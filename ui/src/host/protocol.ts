@@ -793,3 +793,5 @@ byAgent: Array<UsageGroup>,
 byProject: Array<UsageGroup>, total: Spending, };
 
 export type WritingTurn = { turnId: string, agent: string, files: number, undone: boolean, };
+
+export const SEATS: Record<Mode, [fewest: number, most: number]> = { "ask": [1,8], "fix": [1,1], "review": [1,8], "compare": [2,4], "delegate": [1,1] };

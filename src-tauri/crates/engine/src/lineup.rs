@@ -1,11 +1,11 @@
 //! Fills in what a request leaves out: who works, where, and at which approval level.
 
-use tercet_protocol::{AgentChoice, Attempt, Failure, FailureCode, Mode, RunOptions, SignIn, ThreadSummary};
+use tercet_protocol::{
+    AgentChoice, Attempt, Failure, FailureCode, MAX_AGENTS, Mode, RunOptions, SignIn, ThreadSummary,
+};
 
 use crate::Project;
 use crate::roster::enabled_agent;
-
-const MAX_AGENTS: usize = 8;
 
 impl Project {
     /// Gives the copy that the run works in, if it is not to work in the project.
@@ -47,11 +47,7 @@ impl Project {
         mode: Mode,
         thread: Option<&ThreadSummary>,
     ) -> Result<Vec<AgentChoice>, Failure> {
-        let (fewest, most) = match mode {
-            Mode::Ask | Mode::Review => (1, MAX_AGENTS),
-            Mode::Fix | Mode::Delegate => (1, 1),
-            Mode::Compare => (2, MAX_AGENTS),
-        };
+        let (fewest, most) = mode.seats();
         let stands_apart = |mode: Mode| matches!(mode, Mode::Review | Mode::Compare);
         // A thread's own agent is never swapped silently, so one that is off is refused by name later.
         if let Some(thread) =

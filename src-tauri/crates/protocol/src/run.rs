@@ -23,6 +23,22 @@ pub enum Mode {
     Delegate,
 }
 
+/// The most agents of any run.
+pub const MAX_AGENTS: usize = 8;
+
+impl Mode {
+    pub const ALL: [Self; 5] = [Self::Ask, Self::Fix, Self::Review, Self::Compare, Self::Delegate];
+
+    /// The fewest and the most agents that it takes.
+    pub fn seats(self) -> (usize, usize) {
+        match self {
+            Self::Ask | Self::Review => (1, MAX_AGENTS),
+            Self::Fix | Self::Delegate => (1, 1),
+            Self::Compare => (2, 4),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, Default)]
 #[serde(rename_all = "snake_case")]
 pub enum ApprovalLevel {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
+use serde_json::json;
 use tercet_protocol::*;
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -35,7 +36,9 @@ fn generated_types_are_current() {
     declarations.visit::<MenuEntry>();
     declarations.visit::<Cue>();
     let types = declarations.by_name.into_values().collect::<Vec<_>>().join("\n");
-    let expected = format!("// Generated from the tercet-protocol crate. Do not edit.\n\n{types}");
+    let seats = Mode::ALL.map(|mode| format!("{}: {}", json!(mode), json!(mode.seats()))).join(", ");
+    let seats = format!("export const SEATS: Record<Mode, [fewest: number, most: number]> = {{ {seats} }};");
+    let expected = format!("// Generated from the tercet-protocol crate. Do not edit.\n\n{types}\n{seats}\n");
 
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../ui/src/host/protocol.ts");
     if fs::read_to_string(path).unwrap_or_default().replace("\r\n", "\n") != expected {

@@ -12,7 +12,8 @@ use crate::setup::Seat;
 use crate::turn::{TurnReport, TurnSpec, stoppable, wait_for_folder};
 
 pub(super) async fn plan(project: &Project, options: &RunOptions) -> Result<Message, Failure> {
-    if !(2..=4).contains(&options.agents.len()) {
+    let (fewest, most) = options.mode.seats();
+    if !(fewest..=most).contains(&options.agents.len()) {
         return Err(Failure::bad_input(
             "Compare takes two to four agents.",
             "Choose that many, or one agent with two models. For one agent in a copy, use Fix in its own copy.",
