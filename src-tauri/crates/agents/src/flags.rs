@@ -24,7 +24,7 @@ pub const fn writing(flag: Flag) -> Flag {
 /// Joins each value to its flag, so that no value can be read as a flag or a prompt.
 pub fn checked(agent: &str, known: &[Flag], flags: &str, read_only: bool) -> Result<Vec<String>, Failure> {
     let unclosed = || Failure::bad_input(format!("{agent}'s extra flags have an unclosed quote."), "Close it.");
-    let mut words = shlex::split(flags).ok_or_else(unclosed)?.into_iter();
+    let mut words = crate::split_words(flags).ok_or_else(unclosed)?.into_iter();
     let allowed = || known.iter().filter(|flag| !(read_only && flag.writing_only));
     let mut checked = Vec::new();
     while let Some(word) = words.next() {

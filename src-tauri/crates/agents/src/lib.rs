@@ -62,6 +62,7 @@ pub use config::{Access, SessionConfig};
 pub use discovery::{Discovery, Installation, Installed, discover};
 pub use driver::{Greeting, Image, Prompt, Reply, RequestId, TurnEnd, Update};
 pub use environment::Environment;
+pub use platform::split_words;
 pub use process::{Invocation, Supervised};
 pub use secrets::Secrets;
 pub use session::{MAX_LINE_BYTES, Session};

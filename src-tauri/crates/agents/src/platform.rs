@@ -1,4 +1,4 @@
-//! Files, where Unix and Windows differ. Processes differ too, in `process`.
+//! Files and paths, where Unix and Windows differ. Processes differ too, in `process`.
 //!
 //! On Windows a new file takes the rights of its folder, and a user's own folders are private already.
 
@@ -39,4 +39,9 @@ pub(crate) fn symlink(target: &Path, link: &Path) -> io::Result<()> {
 pub(crate) fn symlink(target: &Path, link: &Path) -> io::Result<()> {
     use std::os::windows::fs::{symlink_dir, symlink_file};
     if target.is_dir() { symlink_dir(target, link) } else { symlink_file(target, link) }
+}
+
+/// Splits what the user typed as a shell would. On Windows a backslash belongs to a path, and escapes nothing.
+pub fn split_words(text: &str) -> Option<Vec<String>> {
+    shlex::split(&text.replace('\\', if cfg!(windows) { r"\\" } else { r"\" }))
 }

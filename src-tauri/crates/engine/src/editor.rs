@@ -25,7 +25,7 @@ impl Project {
         let chosen = self.engine.settings()?.editor.filter(|command| !command.trim().is_empty());
         let commands = chosen.as_deref().map_or(KNOWN_EDITORS.to_vec(), |command| vec![command]);
         let environment = &self.engine.environment;
-        let found = commands.into_iter().filter_map(shlex::split).find_map(|words| {
+        let found = commands.into_iter().filter_map(tercet_agents::split_words).find_map(|words| {
             let (name, args) = words.split_first()?;
             Some((which::which_in(name, environment.get("PATH"), &self.engine.home).ok()?, args.to_vec()))
         });
