@@ -13,6 +13,11 @@ pub fn name(variant: impl std::fmt::Debug) -> String {
     format!("{variant:?}").to_lowercase()
 }
 
+/// A file's name may hold a line break, and could then pass for two rows.
+pub fn path(path: impl std::fmt::Display) -> String {
+    path.to_string().replace('\n', r"\n")
+}
+
 pub fn size(bytes: u64) -> String {
     match bytes {
         ..1_000_000 => format!("{} kB", bytes.div_ceil(1000)),

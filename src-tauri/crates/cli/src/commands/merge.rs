@@ -88,7 +88,7 @@ fn show(context: &Context, plan: &UndoPlan) {
         };
         let style = if step.effect == UndoEffect::Conflict { RED } else { PLAIN };
         line(style, format!("{effect:10}"))
-            .and(PLAIN, &step.path)
+            .and(PLAIN, words::path(&step.path))
             .and(AMBER, words::marks(step.ignored, step.may_be_yours))
             .print();
         step.conflict.iter().for_each(|why| line(DIM, words::indented(why)).print());

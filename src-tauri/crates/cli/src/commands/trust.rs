@@ -28,7 +28,7 @@ pub async fn trust(context: &Context, confirm: Confirm, revoke: bool) -> Result<
 
 fn show(trust: &Trust) {
     for item in &trust.items {
-        line(BOLD, &item.path).and(DIM, format!(" ({})", item.agents.join(", "))).print();
+        line(BOLD, crate::words::path(&item.path)).and(DIM, format!(" ({})", item.agents.join(", "))).print();
         item.effects.iter().for_each(|effect| line(PLAIN, crate::words::indented(effect)).print());
     }
 }

@@ -42,11 +42,11 @@ impl Card {
             line(PLAIN, words::indented(&format!("{:#}", permission.args))).tell();
         }
         for path in action.paths.iter().filter(|path| action.edits.iter().all(|edit| edit.path != **path)) {
-            line(BOLD, format!("    {}", path.display())).tell();
+            line(BOLD, format!("    {}", words::path(path.display()))).tell();
         }
         for edit in &action.edits {
             let note = if edit.created { " (new)" } else { "" };
-            line(BOLD, format!("    {}", edit.path.display())).and(DIM, note).tell();
+            line(BOLD, format!("    {}", words::path(edit.path.display()))).and(DIM, note).tell();
             edit.diff.lines().for_each(|text| line(diff_style(text), format!("    {text}")).tell());
         }
         Self { request_id, agent, subject: Subject::Approval { always_asks: caution.is_some() } }

@@ -17,7 +17,7 @@ pub fn changes(summary: &ChangeSummary, by_writer: bool, verbose: bool) -> Vec<L
     let shown = summary.files.iter().take(most).map(|file| {
         let kind = words::name(file.kind);
         let from = file.renamed_from.as_ref().map(|from| format!("{from} -> ")).unwrap_or_default();
-        let mut text = line(PLAIN, format!("  {kind:8} {from}{}", file.path));
+        let mut text = line(PLAIN, words::path(format!("  {kind:8} {from}{}", file.path)));
         for (style, sign, lines) in [(GREEN, '+', file.added), (RED, '-', file.removed)] {
             text = if lines > 0 { text.and(style, format!(" {sign}{lines}")) } else { text };
         }
