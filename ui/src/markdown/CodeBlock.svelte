@@ -43,12 +43,14 @@
 
 <style>
   .block {
-    position: relative;
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
     border-radius: 8px;
     background: var(--raised);
   }
 
   pre {
+    grid-area: 1 / 1;
     padding: 10px 12px;
     overflow-x: auto;
     line-height: 1.6;
@@ -59,17 +61,16 @@
   }
 
   .copy {
-    position: absolute;
-    top: 6px;
-    right: 6px;
     display: flex;
+    grid-area: 1 / 1;
+    place-self: start end;
+    margin: 6px;
     border-radius: var(--radius);
-    background: var(--raised);
-    opacity: 0;
   }
 
   .block:hover .copy,
   .copy:focus-within {
-    opacity: 1;
+    z-index: 1;
+    background: var(--raised);
   }
 </style>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Square from "@lucide/svelte/icons/square";
   import SquareCheck from "@lucide/svelte/icons/square-check";
+  import { untrack } from "svelte";
   import Fold from "../components/Fold.svelte";
   import CodeBlock from "./CodeBlock.svelte";
   import { piecesOf } from "./cut";
@@ -20,7 +21,8 @@
 
   const stream = new MarkdownStream();
   const parts = $derived(stream.parse(text, growing));
-  const lastPart = $derived(parts.length - 1);
+  /** A part is a new array once it is no longer last. Were `parts` tracked, each frame would visit every block. */
+  const endsText = (nodes: Node[]) => nodes === untrack(() => parts.at(-1));
   /** A part that was skipped from the start has a guessed height, and moves the text when it comes into view. */
   const isHuge = $derived(parts.length > 8);
 
@@ -62,7 +64,7 @@
 
 <div class="markdown" data-find="yes">
   {#each parts as nodes, part (part)}
-    {const isLastPart = $derived(part === lastPart)}
+    {const isLastPart = $derived(endsText(nodes))}
     {#if nodes.some(holdsComponent)}
       <div class={["part", { skippable: isHuge && !isLastPart }]}>
         {#each nodes as node, index (index)}
@@ -112,6 +114,11 @@
     :is(li, blockquote) > :is(p, .block):not(:first-child),
     li > .block {
       margin-top: 9px;
+    }
+
+    /* Opacity or a position would give each block a layer, and WebKit visits every layer in every frame. */
+    .block:not(:hover) > .copy:not(:focus-within) svg {
+      visibility: hidden;
     }
 
     :is(h1, h2, h3, h4, h5, h6) {

@@ -32,11 +32,5 @@
 
   .copy {
     display: flex;
-    opacity: 0;
-  }
-
-  .block:hover .copy,
-  .copy:focus-within {
-    opacity: 1;
   }
 </style>
