@@ -1,12 +1,20 @@
 //! A thread as a document. Tools' output is left out and likely keys are masked, since exports get shared.
 
-use serde_json::json;
+use serde::Serialize;
 use tercet_history::RunRecord;
-use tercet_protocol::{ExportFormat, Failure, Outcome, ToolKind};
+use tercet_protocol::{ExportFormat, Failure, Outcome, ToolKind, Usage};
 
 use crate::Project;
 use crate::digest::{Part, RunDigest, TurnDigest};
 use crate::inert_markdown::{literal, quoted};
+
+#[derive(Serialize)]
+struct Document {
+    id: String,
+    title: String,
+    usage: Usage,
+    messages: Vec<RunDigest>,
+}
 
 impl Project {
     /// With no id, the latest thread.
@@ -23,10 +31,10 @@ impl Project {
                 let sections = [format!("# {}", literal(&title))].into_iter().chain(digests.iter().map(section));
                 Ok(sections.collect::<Vec<_>>().join("\n\n") + "\n")
             }
-            ExportFormat::Json => Ok(format!(
-                "{:#}\n",
-                json!({"id": thread.id, "title": title, "usage": thread.usage, "messages": digests})
-            )),
+            ExportFormat::Json => {
+                let document = Document { id: thread.id, title, usage: thread.usage, messages: digests };
+                Ok(serde_json::to_string_pretty(&document).expect("it has only text, numbers and lists") + "\n")
+            }
             ExportFormat::Sarif => {
                 Err(Failure::bad_input("Only a review exports as SARIF.", "Choose Markdown or JSON."))
             }
