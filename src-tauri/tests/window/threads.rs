@@ -19,6 +19,8 @@ fn two_threads_work_at_once_each_with_its_own_text_and_draft() {
     assert_eq!(app.texts("[data-testid=thread][data-state=working]").len(), 2);
 
     gate.open();
+    // Each moves to the top as it ends.
+    app.wait_until_gone("[data-testid=thread][data-state=working]");
 
     for name in ["Apple", "Birch"] {
         app.click(Target::named(THREAD, name));
@@ -32,6 +34,26 @@ fn two_threads_work_at_once_each_with_its_own_text_and_draft() {
     app.wait_for_text("What shall we do");
     app.wait_until_gone(Target::named(THREAD, "Birch"));
     assert_eq!(app.texts(THREAD).len(), 1);
+}
+
+#[test]
+fn the_list_keeps_its_order_under_the_pointer() {
+    let world = World::offering(&[Cli::Codex]);
+    let gate = Gate::new();
+    let app = open(&world);
+    app.send(&world.script("Apple", [Step::text("Apple"), Step::gate(&gate)]));
+    app.hear("Apple");
+    app.press(&[key::CONTROL, 'n']);
+    app.complete("Birch");
+    let first_is = |name: &str| app.text(THREAD).contains(name);
+    app.click(Target::named(THREAD, "Birch"));
+
+    gate.open();
+    app.wait_for("[data-unread=true]");
+    assert!(first_is("Birch"));
+
+    app.click(MESSAGE);
+    wait_until("the later thread to come first", || first_is("Apple"));
 }
 
 #[test]

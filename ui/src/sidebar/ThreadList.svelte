@@ -4,6 +4,7 @@
   import { Virtualizer } from "virtua/svelte";
   import { nowByMinute } from "../format/clock";
   import { dayHeading } from "../format/time";
+  import type { ThreadSummary } from "../host/protocol";
   import { dialogs } from "../project/dialogs.svelte";
   import { project } from "../project/project.svelte";
   import ThreadRow from "./ThreadRow.svelte";
@@ -19,12 +20,16 @@
 
   const archived = $derived(project.threads.filter((thread) => thread.archived));
 
+  /** While the pointer is over the list, a thread that stirs keeps its place: a click must not hit another. */
+  let heldTimes = $state.raw<Map<string, number>>();
+  const timeOf = (thread: ThreadSummary) => heldTimes?.get(thread.id) ?? thread.updatedAt;
+
   /** Threads, with a heading before each group: the pinned, each day's, and the archived. */
   const rows = $derived.by(() => {
     const now = nowByMinute();
     const listed = project.threads.filter((thread) => !thread.archived);
-    listed.sort((one, other) => Number(other.pinned) - Number(one.pinned));
-    const groups = Map.groupBy(listed, (thread) => (thread.pinned ? "Pinned" : dayHeading(thread.updatedAt, now)));
+    listed.sort((one, other) => Number(other.pinned) - Number(one.pinned) || timeOf(other) - timeOf(one));
+    const groups = Map.groupBy(listed, (thread) => (thread.pinned ? "Pinned" : dayHeading(timeOf(thread), now)));
     if (archived.length > 0) groups.set(ARCHIVED, archiveShown ? archived : []);
     return [...groups].flat(2);
   });
@@ -42,7 +47,12 @@
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_element_interactions (the keys come from the buttons inside) -->
-<nav aria-label="Threads" {onkeydown}>
+<nav
+  aria-label="Threads"
+  {onkeydown}
+  onpointerenter={() => (heldTimes = new Map(project.threads.map((thread) => [thread.id, thread.updatedAt])))}
+  onpointerleave={() => (heldTimes = undefined)}
+>
   {#if rows.length > 0}
     <Virtualizer
       data={rows}
