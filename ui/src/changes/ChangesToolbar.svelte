@@ -5,14 +5,13 @@
   import type { MenuItem } from "../components/menu";
   import { joinParts, plural } from "../format/amounts";
   import type { ChangeScope, WritingTurn } from "../host/protocol";
+  import { dialogs } from "../project/dialogs.svelte";
   import { project } from "../project/project.svelte";
   import PaneToolbar from "../side/PaneToolbar.svelte";
   import { isOpen, side } from "../side/side.svelte";
-  import ShortcutsDialog from "./ShortcutsDialog.svelte";
   import { view } from "./view.svelte";
 
   let { threadId, onfold }: { threadId: string; onfold: (folded: boolean) => void } = $props();
-  let showingKeys = $state(false);
 
   // The turns stay on offer while another scope loads, or fails to.
   let turns = $state.raw<WritingTurn[]>([]);
@@ -69,7 +68,7 @@
     },
     { label: "Fold all files", heading: "", onselect: () => onfold(true) },
     { label: "Unfold all files", onselect: () => onfold(false) },
-    { label: "Keys…", heading: "", onselect: () => (showingKeys = true) },
+    { label: "Keys…", heading: "", onselect: () => dialogs.show({ type: "shortcuts" }) },
   ]);
 </script>
 
@@ -79,7 +78,3 @@
   >
   <Menu label="Diff view" items={views}>{view.split ? "Side by side" : "Unified"}</Menu>
 </PaneToolbar>
-
-{#if showingKeys}
-  <ShortcutsDialog onclose={() => (showingKeys = false)} />
-{/if}
