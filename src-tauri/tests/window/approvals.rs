@@ -4,7 +4,7 @@ use serde_json::json;
 use tercet_testkit::window::{App, Desktop, Target, Theme, key};
 use tercet_testkit::{Cli, Gate, Step, World};
 
-use crate::inspect::{glance, inspect};
+use crate::inspect::inspect;
 use crate::panes::line;
 use crate::support::*;
 
@@ -81,7 +81,7 @@ fn an_edit_is_shown_as_a_diff_when_every_edit_asks() {
     let card = app.text(APPROVAL);
     assert!(["greeting.txt", "hello", "goodbye"].iter().all(|part| card.contains(part)), "{card}");
     assert_eq!(world.read("src/greeting.txt"), "hello\n");
-    glance(&app, "edit-approval");
+    inspect(&app, "edit-approval");
     app.click(Target::button("Allow Y"));
     app.wait_for_outcome("finished");
     assert_eq!(world.read("src/greeting.txt"), "goodbye\n");

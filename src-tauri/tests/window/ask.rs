@@ -3,7 +3,7 @@
 use tercet_testkit::window::Target;
 use tercet_testkit::{Cli, Gate, Step, When, World};
 
-use crate::inspect::glance;
+use crate::inspect::inspect;
 use crate::support::*;
 
 fn column(name: &str) -> Target {
@@ -68,7 +68,7 @@ fn several_agents_answer_side_by_side_and_stop_or_fail_alone() {
     app.wait_for(Target::named("[data-testid=usage]", "tokens").within(column("Claude")));
     assert!(app.text(column("Claude")).contains("Claude begins and ends."));
     assert!(app.text(column("Codex")).contains("cost unknown"));
-    glance(&app, "several");
+    inspect(&app, "several");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use tercet_testkit::window::{App, Target, key};
 use tercet_testkit::{Cli, Gate, Step, When, World, wait_until};
 
-use crate::inspect::{glance, inspect};
+use crate::inspect::inspect;
 use crate::panes::*;
 use crate::support::*;
 
@@ -65,7 +65,7 @@ fn fix_and_stop(world: &World, app: &App) {
     let expected =
         ["src/ limits.rs +8 −8", "tools/ data.bin new · binary", "tools/ new.txt renamed", "tools/ windows.txt +1"];
     assert_eq!(listed, expected);
-    glance(app, "file-list");
+    inspect(app, "file-list");
     app.click(Target::button("4 files").within(SIDE_COLUMN));
 }
 
@@ -159,7 +159,16 @@ fn commit_past_a_hook(world: &World, app: &App) {
     app.click(Target::field("tools/data.bin").within(DIALOG));
     app.click(Target::button("Commit 4 files").within(DIALOG));
     app.wait_for(Target::named("dialog [role=alert]", "lint: line too long"));
-    glance(app, "commit-refused");
+    inspect(app, "commit-refused");
+
+    world.write_program(".git/hooks/pre-commit", "#!/bin/sh\nexec sleep 987\n");
+    app.click(Target::button("Commit 4 files").within(DIALOG));
+    wait_until("the hook to hang", || !world.processes_with("sleep 987").is_empty());
+    app.click(Target::button("Stop").within(DIALOG));
+    world.wait_until_gone("sleep 987");
+    app.wait_for(Target::named("dialog [role=alert]", "stopped"));
+    inspect(app, "commit-stopped");
+    assert_eq!(world.git(&["log", "-1", "--format=%s"]), "Start\n");
 
     std::fs::remove_file(world.project().join(".git/hooks/pre-commit")).unwrap();
     app.click(Target::button("Commit 4 files").within(DIALOG));

@@ -3,7 +3,7 @@
 use tercet_testkit::window::{App, Target, Theme, key};
 use tercet_testkit::{Cli, Gate, Step, World};
 
-use crate::inspect::glance;
+use crate::inspect::inspect;
 use crate::support::*;
 
 const OPTION: &str = "[role=option]";
@@ -48,7 +48,7 @@ fn a_message_takes_files_images_and_commands_and_can_be_tried_again() {
     app.type_in(MESSAGE, "/");
     app.wait_for(Target::named(OPTION, "/compact"));
     assert!(!app.texts(OPTION).iter().any(|option| option.contains("/config") || option.contains("/init")));
-    glance(&app, "commands");
+    inspect(&app, "commands");
     app.type_in(MESSAGE, "conte");
     app.press(&[key::ENTER]);
     app.wait_for_text("own command /context");
@@ -77,7 +77,7 @@ fn a_message_takes_files_images_and_commands_and_can_be_tried_again() {
     app.type_in(MESSAGE, "A draft");
     app.script::<()>("[...document.querySelectorAll('[aria-label=\"Edit and retry\"]')].at(-1).click()");
     app.wait_for_value(MESSAGE, &edit);
-    glance(&app, "edit-and-retry");
+    inspect(&app, "edit-and-retry");
     app.send(&world.script("again", [Step::text("Second try.")]));
     app.click(Target::button("Go back 1 file and 1 message").within(DIALOG));
     app.hear("Second try.");
@@ -102,7 +102,7 @@ fn files_are_picked_and_dropped_and_reach_the_model() {
     app.desktop().drop_files("project", [600, 200], &[&dropped, &binary]);
     app.wait_for(Target::button("Remove dropped note.txt"));
     app.wait_for(Target::named("[data-testid=toast]", "core.bin"));
-    glance(&app, "attachments");
+    inspect(&app, "attachments");
 
     app.complete("Read these");
     let request = world.last_request();

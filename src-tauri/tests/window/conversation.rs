@@ -4,7 +4,7 @@ use serde_json::json;
 use tercet_testkit::window::{App, Target, key};
 use tercet_testkit::{Cli, Gate, Step, World, wait_until};
 
-use crate::inspect::glance;
+use crate::inspect::inspect;
 use crate::support::*;
 
 const SCROLLER: &str = "const box = document.querySelector('[aria-label=Conversation]');";
@@ -104,7 +104,7 @@ fn failing_tests_go_to_the_agent_with_one_click() {
     app.type_in(Target::field("Test command"), "echo expected hello, got $(cat src/greeting.txt); false");
     app.press(&[key::ENTER]);
     app.hear("Tests failed");
-    glance(&app, "tests-failed");
+    inspect(&app, "tests-failed");
     app.click(Target::button("Send failures to Codex"));
 
     world.wait_for_request(|request| request.prompt().contains("expected hello, got goodbye"));
@@ -130,7 +130,7 @@ fn a_plan_a_sub_agent_and_a_retry_are_shown_as_such() {
     app.wait_for("[data-testid=notice]");
     app.click(Target::button("Sub-agent"));
     app.wait_for(Target::named("[data-testid=tool] [data-testid=tool]", "README.md"));
-    glance(&app, "plan");
+    inspect(&app, "plan");
 }
 
 #[test]

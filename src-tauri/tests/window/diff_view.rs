@@ -3,7 +3,7 @@
 use tercet_testkit::window::{App, Target, Theme, key};
 use tercet_testkit::{Cli, Step, World, wait_until};
 
-use crate::inspect::glance;
+use crate::inspect::inspect;
 use crate::panes::*;
 use crate::support::*;
 
@@ -66,7 +66,7 @@ fn odd_kinds_of_file() {
     expect_in(&app, "latin.txt", "Not UTF-8");
     expect_in(&app, "link", "run.sh");
     expect_in(&app, "logo.png", "Before 32 × 32 After 128 × 128");
-    glance(&app, "diff-images");
+    inspect(&app, "diff-images");
     expect_in(&app, "markup.html", "<img src=x onerror=alert(1)>‹U+202E›");
     expect_in(&app, "minified.js", "more characters");
     app.wait_for(line("a();new;"));
@@ -121,7 +121,7 @@ fn views_context_and_the_editor() {
     app.wait_for_script(&format!("return {0} > 0 && {0} === {1}", top("removed"), top("added")));
     app.click(Target::named(".added .gutter", "90"));
     app.wait_for(Target::field("Comment on line 90"));
-    glance(&app, "side-by-side");
+    inspect(&app, "side-by-side");
     app.press(&[key::ESCAPE]);
 
     world.write("own.txt", "my own\n");

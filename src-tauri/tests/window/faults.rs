@@ -7,7 +7,7 @@ use std::process::Stdio;
 use tercet_testkit::window::{Desktop, Target, Theme, native_key};
 use tercet_testkit::{Cli, Mount, Step, World, wait_for};
 
-use crate::inspect::glance;
+use crate::inspect::inspect;
 use crate::support::*;
 
 /// Where SQLite's header keeps the schema's version.
@@ -60,5 +60,5 @@ fn a_damaged_history_and_a_deleted_project_are_reported_and_the_window_goes_on()
     app.wait_for(Target::named("[role=alert]", "moved or deleted").within(CONVERSATION));
     app.hear("Under way");
     assert_eq!(app.texts(Target::from("[role=alert]").within(CONVERSATION)).len(), 1);
-    glance(&app, "project-deleted");
+    inspect(&app, "project-deleted");
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 use tercet_testkit::window::{App, Target, Theme, key};
 use tercet_testkit::{Cli, Step, When, World};
 
-use crate::inspect::glance;
+use crate::inspect::inspect;
 use crate::panes::*;
 use crate::support::*;
 
@@ -67,7 +67,7 @@ fn three_rounds_with_a_reviewer_that_fails_once() {
     read_the_summary(&app);
     app.click(Target::button("src/backoff.rs:3").within(finding(1).as_str()));
     app.wait_for(Target::named("article", "Finding: Retry-After has no upper bound").within(DIFF));
-    glance(&app, "finding-in-diff");
+    inspect(&app, "finding-in-diff");
     app.click(Target::button("Retry-After has no upper bound").within(DIFF));
     expect_finding(&app, 1, "No upper bound on the Retry-After delay");
 

@@ -4,7 +4,7 @@ use serde_json::json;
 use tercet_testkit::window::Target;
 use tercet_testkit::{Cli, Step, When, World};
 
-use crate::inspect::glance;
+use crate::inspect::inspect;
 use crate::support::*;
 
 #[test]
@@ -19,7 +19,7 @@ fn a_new_agent_is_told_what_it_missed_and_the_first_only_the_gap() {
     assert!(world.last_request().prompt().contains("The cache is cold."));
     app.click(Target::button("What Codex was told"));
     assert!(app.text("[data-testid=handoff-item] pre").contains("The cache is cold."));
-    glance(&app, "handoff");
+    inspect(&app, "handoff");
 
     app.choose("Agent", "Claude Code");
     app.complete("And now?");
@@ -38,7 +38,7 @@ fn at_a_usage_limit_another_agent_carries_on() {
     app.choose("Agent", "Codex");
     app.send("Why is sync slow?");
     app.wait_for(Target::named("[data-code=rate_limited]", "The limit resets on 1 Jan"));
-    glance(&app, "limit");
+    inspect(&app, "limit");
 
     app.click(Target::button("Continue with Gemini"));
 

@@ -28,7 +28,7 @@ fn work_from_a_terminal_is_followed_imported_found_and_put_away() {
     app.hear("is in the client.");
     app.choose("Thread actions", "Continue in terminal");
     app.wait_for(Target::named("dialog pre", "claude --resume "));
-    inspector.look_at_this_size(&app, "terminal");
+    inspector.look(&app, "terminal");
     app.press(&[key::ESCAPE]);
     claude(&["-c", "-p", "Said in the terminal"]);
 
@@ -47,15 +47,14 @@ fn work_from_a_terminal_is_followed_imported_found_and_put_away() {
 
     app.choose("Thread actions", "Pin");
     app.wait_for(Target::named(HEADINGS, "Pinned"));
-    app.click(Target::named("[aria-haspopup=menu]", "Thread actions"));
-    inspector.look_at_this_size(&app, "thread-menu");
-    app.click(Target::button("Rename").within(MENU));
+    inspector.look_at_menu(&app, "thread-menu", Target::named("[aria-haspopup=menu]", "Thread actions"));
+    app.choose("Thread actions", "Rename");
     app.wait_for(Target::field("Title"));
     "Backoff".chars().chain([key::ENTER]).for_each(|letter| app.press(&[letter]));
     app.wait_for(Target::named(THREAD, "Backoff"));
     app.choose("Thread actions", "Export");
     app.wait_for(Target::named("dialog pre", "# Backoff"));
-    inspector.look_at_this_size(&app, "export");
+    inspector.look(&app, "export");
     copy_and_save_the_export(&world, &app);
     app.choose("Thread actions", "Archive");
     app.wait_for(Target::named(HEADINGS, "Archived (1)"));
@@ -65,7 +64,7 @@ fn work_from_a_terminal_is_followed_imported_found_and_put_away() {
     app.hear("Half and whole.");
     app.choose("Thread actions", "Delete");
     app.wait_until_gone(THREAD);
-    inspector.look_at_this_size(&app, "deleted");
+    inspector.look(&app, "deleted");
     app.click(Target::button("Undo").within("[data-testid=toast]"));
     app.hear("Half and whole.");
 

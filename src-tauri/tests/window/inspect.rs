@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use tercet_testkit::window::App;
+use tercet_testkit::window::{App, Target, key};
 
 const AXE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/node_modules/axe-core/axe.min.js");
 const SIZES: [(u32, u32); 2] = [(800, 600), (1440, 900)];
@@ -33,11 +33,6 @@ pub fn inspect(app: &App, name: &str) {
     Inspector::default().look(app, name);
 }
 
-/// At half the cost, for a state of a screen whose layout another test sees at both sizes.
-pub fn glance(app: &App, name: &str) {
-    Inspector::default().look_at_this_size(app, name);
-}
-
 /// Gathers the faults of many screens, so that one run tells of them all.
 #[derive(Default)]
 pub struct Inspector {
@@ -50,6 +45,16 @@ impl Inspector {
         for (width, height) in SIZES {
             app.resize(width, height);
             self.look_at_this_size(app, name);
+        }
+    }
+
+    /// A menu stays where it opened, so it is opened at each size.
+    pub fn look_at_menu(&self, app: &App, name: &str, button: Target) {
+        for (width, height) in SIZES {
+            app.resize(width, height);
+            app.click(&button);
+            self.look_at_this_size(app, name);
+            app.press(&[key::ESCAPE]);
         }
     }
 

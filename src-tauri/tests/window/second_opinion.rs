@@ -4,7 +4,7 @@ use serde_json::json;
 use tercet_testkit::window::Target;
 use tercet_testkit::{Cli, Gate, Step, When, World};
 
-use crate::inspect::glance;
+use crate::inspect::inspect;
 use crate::support::*;
 
 #[test]
@@ -47,7 +47,7 @@ fn a_turn_is_checked_by_a_stand_in_and_undone_around_the_users_own_edit() {
     app.script::<()>("document.querySelector('[aria-label=Conversation]').scrollTop = 0");
     app.click(Target::button("Undo turn"));
     app.click("dialog [aria-label='May be yours'] [aria-label='mine.txt']");
-    glance(&app, "undo-may-be-yours");
+    inspect(&app, "undo-may-be-yours");
     app.click(Target::button("Undo 1 file").within(DIALOG));
     tercet_testkit::wait_until("the undo", || world.read("src/greeting.txt") == "hello\n");
     assert_eq!(world.read("mine.txt"), "typed meanwhile\n");

@@ -5,7 +5,7 @@ use std::fs;
 use tercet_testkit::window::{App, Desktop, Target, Theme};
 use tercet_testkit::{Cli, World, wait_until};
 
-use crate::inspect::glance;
+use crate::inspect::inspect;
 use crate::support::*;
 
 const RECENT: &str = "[data-testid=recent]";
@@ -17,6 +17,10 @@ fn the_start_screen_lists_agents_and_reopens_or_forgets_projects() {
     app.wait_for_text("None yet");
     app.wait_for(switch_of(Cli::Codex));
     assert!(app.text("[data-testid=agent-gemini]").contains("@google/gemini-cli"));
+    app.click(Target::button("Copy diagnostics"));
+    let codex = world.program(Cli::Codex).display().to_string();
+    wait_until("the diagnostics to be copied", || app.desktop().clipboard().contains(&codex));
+    app.click(Target::button("Dismiss"));
 
     app.open_another(&world.project());
     app.open_another(&world.outside());
@@ -28,7 +32,7 @@ fn the_start_screen_lists_agents_and_reopens_or_forgets_projects() {
     app.click(Target::button("Dismiss"));
 
     app.click(Target::button("Forget outside"));
-    glance(&app, "forget");
+    inspect(&app, "forget");
     app.click(Target::button("Forget").within(DIALOG));
     app.wait_until_gone(Target::named(RECENT, "outside"));
 

@@ -59,9 +59,7 @@ impl Day<'_> {
         app.wait_for_value(MESSAGE, "How does src/client.rs ");
         app.complete("retry?");
         app.wait_for(Target::named("[data-testid=thread-usage]", "context 1%"));
-        app.click(Target::button("Agent").within(COMPOSER));
-        self.inspector.look_at_this_size(app, "menu");
-        app.press(&[key::ESCAPE]);
+        self.inspector.look_at_menu(app, "menu", Target::button("Agent").within(COMPOSER));
         app.press(&[key::CONTROL, 'f']);
         app.type_in("input:focus", "429");
         self.look("answer");
