@@ -69,7 +69,7 @@ impl Row {
             Some(amount(self.value)),
             baseline.map(|baseline| format!("{} ({})", amount(baseline.value), baseline.name)),
             baseline.map(|baseline| match baseline.ratio {
-                ratio if ratio < 0.5 => format!("{}x {}", round(1.0 / ratio), self.better()),
+                ratio if ratio < 0.6 => format!("{}x {}", round(1.0 / ratio), self.better()),
                 ratio => format!("{ratio:.2}x"),
             }),
             target.map(|target| target.text.clone()),

@@ -22,7 +22,7 @@ const GROWS: bool = true;
 const FLAT: bool = false;
 
 /// In this order, a round leaves the workspace much as it found it.
-const FEATURES: [(&str, bool, How); 45] = [
+const FEATURES: [(&str, bool, How); 48] = [
     ("list threads", GROWS, Request(r#"{"type":"threads"}"#)),
     ("open a thread, with its changed files", GROWS, Request(r#"{"type":"thread","threadId":"THREAD"}"#)),
     ("earlier prompts", FLAT, Request(r#"{"type":"earlier_prompts","threadId":"THREAD"}"#)),
@@ -47,6 +47,9 @@ const FEATURES: [(&str, bool, How); 45] = [
     ("agents", GROWS, Call(|at| drop(at.hosted.engine.agents().unwrap()))),
     ("save settings", GROWS, Call(|at| drop(at.hosted.engine.change_settings(|_| {}, write_settings).unwrap()))),
     ("agents", FLAT, Cli("agents")),
+    ("completions, of agents", FLAT, Cli("completions bash -- tercet ask -a c")),
+    ("mcp, start and end", FLAT, Cli("mcp")),
+    ("demo, without its window", FLAT, Cli("demo")),
     ("threads", GROWS, Cli("threads")),
     ("threads rename", FLAT, Cli("threads rename THREAD Renamed")),
     ("threads terminal", FLAT, Cli("threads terminal THREAD")),

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use tercet_testkit::window::Desktop;
-use tercet_testkit::{Cli, DEADLINE, Process, World};
+use tercet_testkit::{Cli, DEADLINE, Process, World, wait_until};
 
 use super::desktop;
 use super::processes::Processes;
@@ -23,8 +23,8 @@ const CARET_PIXELS: usize = 6;
 /// How long a picture must stay before it counts as the final one.
 const STILL: Duration = Duration::from_millis(1500);
 const PATIENCE: Duration = Duration::from_millis(100);
-/// Long enough for the caret to have stopped blinking.
-const REST: Duration = Duration::from_secs(10);
+/// WebKit tidies its memory once in this time.
+const REST: Duration = Duration::from_secs(30);
 
 pub fn launch(bench: &Bench) -> Vec<Row> {
     let (world, threads) = (World::new().with_dirty_project(), bench.size(1_000));
@@ -39,7 +39,13 @@ pub fn launch(bench: &Bench) -> Vec<Row> {
         figures.as_flattened().try_into().unwrap()
     });
     let [peer_start, peer_memory] = bench.medians(3, || measure(&desktop, || open_peer(&desktop)));
-    let idle = idle_cpu(&world, window("tercet-desktop", None), REST.div_f64(if bench.quick { 10.0 } else { 1.0 }));
+    let (app, rest) = (window("tercet-desktop", None), REST.div_f64(if bench.quick { 30.0 } else { 1.0 }));
+    wait_until("the window", || desktop.titles() == ["project"]);
+    let [in_front, behind] = [Some("project"), None].map(|focused| {
+        desktop.focus(focused);
+        idle_cpu(&world, rest)
+    });
+    end(&world, vec![app]);
 
     let start = || Row::new(format!("Launch to the last of {threads} threads"), start, "ms");
     let memory = || Row::new("Idle memory (PSS)", memory, "MiB");
@@ -50,7 +56,8 @@ pub fn launch(bench: &Bench) -> Vec<Row> {
         memory().beside("bare Tauri", bare_memory).at_most_times(1.4),
         memory().beside("bare Tauri, not composited", plain_memory),
         memory().beside("OpenCode", peer_memory).times_faster(3.0),
-        Row::new("Idle CPU, of one core", idle, "%").under(1.0),
+        Row::new("Idle CPU of one core, with the caret blinking", in_front, "%").under(1.0),
+        Row::new("Idle CPU of one core, without the focus", behind, "%").under(1.0),
     ]
 }
 
@@ -103,16 +110,14 @@ fn measure(desktop: &Desktop, launch: impl FnOnce() -> Vec<Child>) -> [f64; 2] {
     [ms(*launch), memory]
 }
 
-/// In percent, over the second of two rests.
-fn idle_cpu(world: &World, app: Child, rest: Duration) -> f64 {
-    std::thread::sleep(rest);
+/// In percent.
+fn idle_cpu(world: &World, rest: Duration) -> f64 {
+    std::thread::sleep(rest / 3);
     settle(world);
     let processes = Processes::of_app(world);
     let before = processes.cpu_ms();
     std::thread::sleep(rest);
-    let spent = processes.cpu_ms() - before;
-    end(world, vec![app]);
-    spent / ms(rest) * 100.0
+    (processes.cpu_ms() - before) / ms(rest) * 100.0
 }
 
 fn end(world: &World, programs: Vec<Child>) {

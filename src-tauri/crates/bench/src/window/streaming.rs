@@ -138,7 +138,7 @@ const SHAPES: [Shape; 4] = [
 pub fn long_reply(bench: &Bench) -> Vec<Row> {
     const END: usize = 10_000;
     let bytes = bench.size(1_000_000) + 2 * END;
-    let measure = |(name, start, stretch): Shape| {
+    let measure = |(_, start, stretch): Shape| {
         let world = scripted::world();
         store_threads(&world, [10]);
         let app = open(bench, &world);
@@ -163,10 +163,14 @@ pub fn long_reply(bench: &Bench) -> Vec<Row> {
         ];
         start_held(&app, 1, "first", steps);
         let [first, _, last] = ["first", "middle", "last"].map(|gate| frame_cost(&app, gate));
-        let name = format!("A frame at the end of a {} kB reply, {name}", (bytes - 2 * END) / 1000);
+        [first, last]
+    };
+    let row = |shape: Shape| {
+        let [first, last] = bench.medians(3, || measure(shape));
+        let name = format!("A frame at the end of a {} kB reply, {}", (bytes - 2 * END) / 1000, shape.0);
         Row::new(name, last, "ms").beside("its first 10 kB", first).at_most_times(1.2)
     };
-    SHAPES.map(measure).into()
+    SHAPES.map(row).into()
 }
 
 /// The processor time from opening a gate until all is at rest, over the frames in which the reply changed.
