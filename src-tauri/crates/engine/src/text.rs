@@ -21,13 +21,16 @@ pub(crate) fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// A text's first line, cut at a word to fit a list.
+/// A text's first line, cut to fit a list. It is cut between words, since half of a key could not be masked later.
 pub(crate) fn headline(text: &str) -> String {
     const MAX_CHARS: usize = 60;
+    const FEW_CHARS: usize = 12;
     let line = text.trim().lines().next().unwrap_or_default().trim_end();
     let Some((end, _)) = line.char_indices().nth(MAX_CHARS) else { return line.to_owned() };
-    let cut = line[..end].rfind(' ').filter(|space| *space > end / 2).unwrap_or(end);
-    format!("{}…", &line[..cut])
+    let in_word = |character: char| character.is_ascii_alphanumeric() || "_-.+".contains(character);
+    let space = line[..end].rfind(' ').filter(|space| *space > end / 2);
+    let start = space.map_or_else(|| line[..end].trim_end_matches(in_word).trim_end(), |space| &line[..space]);
+    format!("{}…", if start.is_empty() { &line[..FEW_CHARS] } else { start })
 }
 
 /// The JSON objects and arrays that stand in a text, in order, whatever is around them. It gives none for a text with
@@ -49,4 +52,18 @@ pub(crate) fn json_values(text: &str) -> Vec<serde_json::Value> {
 /// For the patterns in this crate's source.
 pub(crate) fn regex(pattern: &str) -> regex::Regex {
     regex::Regex::new(pattern).expect("a valid pattern")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_headline_holds_no_half_of_a_key() {
+        let key = format!("AIza{}", "k".repeat(70));
+        assert_eq!(headline(&format!("Why is my key refused: {key}")), "Why is my key refused:…");
+        assert_eq!(headline(&format!("KEY={key}")), "KEY=…");
+        assert_eq!(headline(&key), "AIzakkkkkkkk…");
+        assert_eq!(headline(&"字".repeat(70)), "字".repeat(60) + "…");
+    }
 }
