@@ -1,5 +1,7 @@
 //! Undo as the user names it: files, the conversation, or both.
 
+use std::collections::BTreeSet;
+
 use tercet_history::RunRecord;
 use tercet_protocol::{Event, Failure, TurnId, UndoPlan, UndoTarget, Update};
 
@@ -8,8 +10,10 @@ use crate::changes::{Rewound, Undo};
 
 impl Project {
     pub async fn preview_undo(&self, target: UndoTarget) -> Result<UndoPlan, Failure> {
-        let undo = self.resolve_undo(target).await?;
-        Ok(self.with_worktree(move |worktree| worktree.preview_undo(&undo)).await?.0)
+        let (left, undo) = (self.left_in_copies(&target)?, self.resolve_undo(target).await?);
+        let (mut plan, _) = self.with_worktree(move |worktree| worktree.preview_undo(&undo)).await?;
+        plan.unrestorable.extend(left);
+        Ok(plan)
     }
 
     /// Leaves the paths in `skip` alone.
@@ -54,6 +58,20 @@ impl Project {
     pub(crate) fn find_run(&self, id: &str) -> Result<RunRecord, Failure> {
         let missing = || Failure::bad_input("That message is no longer in this project.", "Open the thread again.");
         self.history().run(&self.id, id)?.ok_or_else(missing)
+    }
+
+    /// Turns in a copy take no checkpoint, so going back leaves their edits there.
+    fn left_in_copies(&self, target: &UndoTarget) -> Result<Option<String>, Failure> {
+        let UndoTarget::Rewind { run_id, files: true, .. } = target else { return Ok(None) };
+        let (first, mut copies) = (self.find_run(run_id)?, BTreeSet::new());
+        for run in self.history().runs_from(&first.thread_id, first.first_seq)? {
+            copies.extend(self.history().events(&run.id)?.into_iter().filter_map(|event| match event.event {
+                Event::TurnStart { role, attempt, .. } if role.writes() => attempt,
+                _ => None,
+            }));
+        }
+        let names = Vec::from_iter(copies).join(", ");
+        Ok((!names.is_empty()).then(|| format!("Edits in a copy ({names}) stay there until you discard it.")))
     }
 
     fn writing_turns(&self, runs: &[RunRecord]) -> Result<Vec<TurnId>, Failure> {

@@ -126,3 +126,16 @@ fn a_stopped_task_is_still_known_when_it_is_resumed(cli: Cli) {
     assert!(rig.world.last_request().mentions("Count the pears"));
 }
 tercet_testkit::on_every_cli!(a_stopped_task_is_still_known_when_it_is_resumed);
+
+#[test]
+fn going_back_in_a_copy_says_that_its_edits_stay() {
+    let rig = Rig::new(World::offering(&[Cli::Claude]).with_dirty_project());
+    let run = rig.start(RunOptions { own_copy: Some(true), ..options(Mode::Fix, "claude", "Try it.") });
+    rig.finish(&run);
+    let warnings = |files| {
+        let rewind = UndoTarget::Rewind { run_id: run.run_id.clone(), files, conversation: true };
+        rig.block(rig.project.preview_undo(rewind)).unwrap().unrestorable
+    };
+    assert_eq!(warnings(true), ["Edits in a copy (a1) stay there until you discard it."]);
+    assert_eq!(warnings(false), [""; 0]);
+}
