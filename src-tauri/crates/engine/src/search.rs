@@ -28,6 +28,9 @@ impl Project {
         let finder = |word: &&str| RegexBuilder::new(&regex::escape(word)).case_insensitive(true).build();
         let finders: Vec<Regex> = words.iter().map(finder).collect::<Result<_, _>>().map_err(|_| too_long())?;
         let Some(longest) = finders.iter().max_by_key(|finder| finder.as_str().len()) else { return Ok(Vec::new()) };
+        let phrase = words.iter().map(|word| regex::escape(word)).collect::<Vec<_>>().join(r"\s+");
+        let phrase = RegexBuilder::new(&phrase).case_insensitive(true).build().map_err(|_| too_long())?;
+        let excerpt = |text: &str| excerpt(text, if phrase.is_match(text) { &phrase } else { longest });
         self.index_new_runs()?;
 
         let matches = |text: &str| finders.iter().all(|finder| finder.is_match(text));
@@ -35,7 +38,7 @@ impl Project {
         let mut hits: Vec<SearchHit> = titled
             .take(MAX_HITS / 2)
             .map(|thread| SearchHit {
-                excerpt: excerpt(&thread.title, longest),
+                excerpt: excerpt(&thread.title),
                 thread_id: thread.id,
                 title: thread.title,
                 run_id: None,
@@ -49,15 +52,7 @@ impl Project {
         found.sort_by_key(|found| std::cmp::Reverse(found.passage.at));
         for Found { thread_id, title, run_id, passage } in found {
             let Passage { source, agent, at, text } = passage;
-            let hit = SearchHit {
-                thread_id,
-                title,
-                run_id: Some(run_id),
-                source,
-                agent,
-                at,
-                excerpt: excerpt(&text, longest),
-            };
+            let hit = SearchHit { thread_id, title, run_id: Some(run_id), source, agent, at, excerpt: excerpt(&text) };
             // A title repeats its first message, and each step of a review its findings.
             match hits.iter_mut().find(|seen| (&seen.thread_id, &seen.excerpt) == (&hit.thread_id, &hit.excerpt)) {
                 Some(seen) if seen.source == HitSource::Title => *seen = hit,

@@ -20,9 +20,13 @@ fn search_finds_any_script_and_takes_punctuation_as_text() {
     let found =
         |text| rig.project.search(text).unwrap().into_iter().map(|hit| (hit.source, hit.excerpt.1)).collect::<Vec<_>>();
 
-    for (query, matched) in
-        [("MEM::TAKE", "mem::take"), ("\"100%\"", "\"100%\""), ("(this*) NOT", "(this*)"), ("%", "%")]
-    {
+    for (query, matched) in [
+        ("MEM::TAKE", "mem::take"),
+        ("\"100%\"", "\"100%\""),
+        ("(this*) NOT", "(this*)"),
+        ("%", "%"),
+        ("OR  say", "or say"),
+    ] {
         assert_eq!(found(query), [(HitSource::Reply, matched.into())], "{query}");
     }
     for (query, matched) in
@@ -40,7 +44,7 @@ fn search_finds_any_script_and_takes_punctuation_as_text() {
 
     let rename = ThreadChange { title: Some("Zebra\nnotes".into()), ..Default::default() };
     rig.project.change_thread(&asked.thread_id, rename).unwrap();
-    assert_eq!(found("zebra notes"), [(HitSource::Title, "notes".into())]);
+    assert_eq!(found("zebra notes"), [(HitSource::Title, "Zebra notes".into())]);
     rig.block(rig.project.delete_thread(&asked.thread_id)).unwrap();
     assert_eq!(found("backoff"), []);
     rig.project.restore_thread(&asked.thread_id).unwrap();
