@@ -86,7 +86,7 @@ fn read_the_summary(app: &App) {
     app.click(Target::button("Summary").within(OUTCOME));
     let unresolved = app.text("dialog [aria-label=Unresolved]");
     assert!(unresolved.contains("One may be added") && unresolved.contains("There is no proxy"), "{unresolved}");
-    assert!(app.text("dialog [aria-label='Agreed after debate']").contains("dates are ignored"));
+    assert!(app.text("dialog [aria-label^='Agreed after debate']").contains("dates are ignored"));
     let rows: Vec<_> = app.texts("dialog tbody tr").iter().map(|row| words(row)).collect();
     for row in ["1 Codex", "1 Claude author", "2 Gemini", "3 Codex", "All Gemini"] {
         assert!(rows.iter().any(|shown| shown.starts_with(row)), "no {row} in {rows:?}");

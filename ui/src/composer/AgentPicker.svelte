@@ -5,12 +5,13 @@
   import AgentName from "../components/AgentName.svelte";
   import Menu from "../components/Menu.svelte";
   import type { MenuItem } from "../components/menu";
-  import { type AgentChoice, SEATS } from "../host/protocol";
+  import { type AgentChoice, ONLY_READS, SEATS } from "../host/protocol";
   import { composer } from "./composer.svelte";
   import { MODES } from "./modes";
 
   const { choices, mode } = $derived(composer);
-  const { seat: noun, readOnly } = $derived(MODES[mode]);
+  const noun = $derived(MODES[mode].seat);
+  const readOnly = $derived(ONLY_READS[mode]);
   const [fewest, most] = $derived(SEATS[mode]);
 
   function modelItems(choice: AgentChoice, onselect: (choice: AgentChoice) => void): MenuItem[] {

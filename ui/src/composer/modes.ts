@@ -1,5 +1,5 @@
 import { agents, obstacle } from "../agents/agents.svelte";
-import { type AgentChoice, type AgentStatus, type Mode, SEATS } from "../host/protocol";
+import { type AgentChoice, type AgentStatus, type Mode, ONLY_READS, SEATS } from "../host/protocol";
 
 /** Modes of one team share their choice of agents. */
 export type Team = "agents" | "reviewers" | "rivals";
@@ -11,8 +11,6 @@ interface ModeFacts {
   /** What its agents are called. */
   seat: string;
   team: Team;
-  /** Its agents must be held to read-only. */
-  readOnly: boolean;
 }
 
 const USUAL = { seat: "Agent", team: "agents" } as const;
@@ -23,14 +21,12 @@ export const MODES: Record<Mode, ModeFacts> = {
     name: "Ask",
     summary: "One agent or several read and answer. Nothing changes.",
     placeholder: "Ask about this project. Type @ for files, / for commands.",
-    readOnly: true,
   },
   fix: {
     ...USUAL,
     name: "Fix",
     summary: "One agent edits. You keep or revert each change.",
     placeholder: "Describe the change",
-    readOnly: false,
   },
   review: {
     ...USUAL,
@@ -39,7 +35,6 @@ export const MODES: Record<Mode, ModeFacts> = {
     placeholder: "What should the reviewers look at most? (optional)",
     seat: "Reviewer",
     team: "reviewers",
-    readOnly: true,
   },
   compare: {
     ...USUAL,
@@ -47,7 +42,6 @@ export const MODES: Record<Mode, ModeFacts> = {
     summary: "Several agents try, each in a copy. You apply one.",
     placeholder: "Describe the task that each agent should attempt",
     team: "rivals",
-    readOnly: false,
   },
   delegate: {
     ...USUAL,
@@ -55,7 +49,6 @@ export const MODES: Record<Mode, ModeFacts> = {
     summary: "A manager plans, and hands jobs to the others.",
     placeholder: "Describe the task for the manager",
     seat: "Manager",
-    readOnly: true,
   },
 };
 
@@ -65,7 +58,7 @@ const isSignedOut = (agent: AgentStatus) => Number(agent.signIn.type === "signed
 
 /** The agents that can take a mode, with those that are signed out last. */
 export function usableAgents(mode: Mode): AgentStatus[] {
-  const usable = agents.offered.filter((agent) => !obstacle(agent, MODES[mode].readOnly));
+  const usable = agents.offered.filter((agent) => !obstacle(agent, ONLY_READS[mode]));
   return usable.sort((one, other) => isSignedOut(one) - isSignedOut(other));
 }
 

@@ -2,10 +2,16 @@
   import Button from "../components/Button.svelte";
   import Dialog from "../components/Dialog.svelte";
   import Select from "../components/Select.svelte";
-  import type { FindingSeverity, ReviewOptions } from "../host/protocol";
+  import {
+    DEFAULT_FLOOR,
+    DEFAULT_ROUNDS,
+    type FindingSeverity,
+    MAX_ROUNDS,
+    type ReviewOptions,
+  } from "../host/protocol";
 
   const CAPS = [
-    { name: "rounds", label: "Rounds", placeholder: "4", min: 1, step: 1 },
+    { name: "rounds", label: "Rounds", placeholder: String(DEFAULT_ROUNDS), min: 1, max: MAX_ROUNDS, step: 1 },
     { name: "maxTokens", label: "Tokens", placeholder: "No cap", min: 1, step: 1 },
     { name: "maxCostUsd", label: "Spend in US dollars", placeholder: "No cap", min: 0.01, step: 0.01 },
   ] as const;
@@ -54,7 +60,7 @@
       Another round for
       <Select
         label="Another round for"
-        value={options.floor ?? "medium"}
+        value={options.floor ?? DEFAULT_FLOOR}
         options={FLOORS}
         onchange={(floor) => (options = { ...options, floor })}
       />

@@ -1,28 +1,18 @@
 <script lang="ts">
-  import { groupBy } from "../changes/group";
   import Button from "../components/Button.svelte";
   import Dialog from "../components/Dialog.svelte";
   import { plural } from "../format/amounts";
-  import type { Finding, FindingStatus, Review } from "../host/protocol";
+  import { type Finding, type Review, SUMMARY_SECTIONS } from "../host/protocol";
   import Exchange from "./Exchange.svelte";
   import ExportMenu from "./ExportMenu.svelte";
   import UsageTable from "./UsageTable.svelte";
   import { placeLabel } from "./wording";
 
-  const GROUPS: [string, FindingStatus[]][] = [
-    ["Unresolved", ["unresolved", "disputed"]],
-    ["Open", ["open"]],
-    ["Fixed, not yet verified", ["fixed"]],
-    ["Fixed and verified", ["verified"]],
-    ["Agreed after debate", ["withdrawn"]],
-    ["Dismissed", ["dismissed"]],
-  ];
-
   let { review, outcome, onclose }: { review: Review; outcome: string; onclose: () => void } = $props();
 
   /** The last word of each side. */
   const positions = ({ exchange }: Finding) =>
-    [...groupBy(exchange, ({ by }) => JSON.stringify(by)).values()].flatMap((own) => own.slice(-1));
+    [...Map.groupBy(exchange, ({ by }) => JSON.stringify(by)).values()].flatMap((own) => own.slice(-1));
 </script>
 
 <Dialog title="Review summary" width={600} {onclose}>
@@ -33,7 +23,7 @@
       <p class="small dim">Held back from the reviewers: {review.heldBack.join(" ")}</p>
     {/if}
   </div>
-  {#each GROUPS as [title, statuses] (title)}
+  {#each SUMMARY_SECTIONS as [title, statuses] (title)}
     {const findings = $derived(review.findings.filter(({ status }) => statuses.includes(status)))}
     {#if findings.length > 0}
       <section aria-label={title}>

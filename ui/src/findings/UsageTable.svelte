@@ -1,12 +1,11 @@
 <script lang="ts">
-  import { groupBy } from "../changes/group";
   import type { Review, RoundUsage } from "../host/protocol";
   import SpeakerName from "./SpeakerName.svelte";
   import { spending } from "./usage";
 
   let { review }: { review: Review } = $props();
   const seat = ({ by }: RoundUsage) => (by.type === "reviewer" ? by.index : review.reviewers.length);
-  const rounds = $derived(groupBy(review.usage, ({ round }) => round));
+  const rounds = $derived(Map.groupBy(review.usage, ({ round }) => round));
 </script>
 
 {#snippet figures(turns: RoundUsage[])}
@@ -17,7 +16,7 @@
 
 {#snippet byAgent(label: string, turns: RoundUsage[])}
   <tbody>
-    {#each groupBy(
+    {#each Map.groupBy(
       turns.toSorted((a, b) => seat(a) - seat(b)),
       seat,
     ) as [key, own], index (key)}

@@ -1,4 +1,3 @@
-import { groupBy } from "../changes/group";
 import { joinParts } from "../format/amounts";
 import type {
   AgentChoice,
@@ -39,7 +38,7 @@ export const placeLabel = ({ file, line }: Finding) => (line === undefined ? fil
 
 /** "2 verified · 1 to verify". */
 export function tally(findings: Finding[]): string {
-  const groups = groupBy(findings, ({ status }): string => status);
+  const groups = Map.groupBy(findings, ({ status }): string => status);
   return joinParts(
     ...Object.entries(TALLIED).map(([status, word]) => groups.has(status) && `${groups.get(status)?.length} ${word}`),
   );

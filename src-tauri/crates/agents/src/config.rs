@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tercet_protocol::{AgentOptions, ApprovalLevel, Failure};
 
@@ -39,12 +39,14 @@ pub struct SessionConfig {
 impl SessionConfig {
     /// The options' extra folders, as canonical paths.
     pub(crate) fn extra_folders(&self) -> Result<Vec<PathBuf>, Failure> {
-        let resolve = |named: &PathBuf| {
-            dunce::canonicalize(self.folder.join(named)).ok().filter(|folder| folder.is_dir()).ok_or_else(|| {
-                let message = format!("The extra folder {} does not exist.", named.display());
-                Failure::bad_input(message, "Correct it, or remove it from the options.")
-            })
-        };
-        self.options.extra_dirs.iter().flatten().map(resolve).collect()
+        self.options.extra_dirs.iter().flatten().map(|named| extra_folder(&self.folder, named)).collect()
     }
+}
+
+/// The canonical path of a folder that the options name. A relative one starts at `base`.
+pub fn extra_folder(base: &Path, named: &Path) -> Result<PathBuf, Failure> {
+    dunce::canonicalize(base.join(named)).ok().filter(|folder| folder.is_dir()).ok_or_else(|| {
+        let message = format!("The extra folder {} does not exist.", named.display());
+        Failure::bad_input(message, "Correct or remove it in the agent's options.")
+    })
 }

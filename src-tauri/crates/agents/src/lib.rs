@@ -58,7 +58,7 @@ pub use adapter::{Agent, Profile};
 pub use archive::{Archive, Bookmark, Entry, Past, SessionFile};
 pub use catalog::catalog;
 pub use commands::{check_command, command_in};
-pub use config::{Access, SessionConfig};
+pub use config::{Access, SessionConfig, extra_folder};
 pub use discovery::{Discovery, Installation, Installed, discover};
 pub use driver::{Greeting, Image, Prompt, Reply, RequestId, TurnEnd, Update};
 pub use environment::Environment;

@@ -150,8 +150,7 @@ impl Run {
     fn consider(&mut self, request: RequestId, permission: Permission) -> Event {
         self.waiting = Some(request);
         let kind = permission.action.kind;
-        let only_looks = matches!(kind, ToolKind::Read | ToolKind::Search | ToolKind::Fetch | ToolKind::Mcp);
-        if only_looks || (self.access != Access::ReadOnly && kind != ToolKind::SwitchMode) {
+        if kind.may_only_look() || (self.access != Access::ReadOnly && kind != ToolKind::SwitchMode) {
             return Event::Approval { request_id: request.to_string(), permission, caution: None };
         }
         self.answer(Reply::Deny("This is not allowed here. Describe it in words instead.".into()));

@@ -1,12 +1,14 @@
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, OpenOptions, TryLockError};
 use std::path::{Path, PathBuf};
+
+use tercet_datafile::Lock;
 
 use crate::{Error, Hash, Result};
 
 /// The right to write to a folder. The operating system takes it back when its process ends, however that happens.
 #[derive(Debug)]
 pub struct WriteLock {
-    files: Vec<File>,
+    files: Vec<Lock>,
     reasons: Vec<PathBuf>,
 }
 
@@ -23,7 +25,7 @@ impl WriteLock {
         for path in &paths {
             let file = OpenOptions::new().read(true).append(true).create(true).open(path).map_err(Error::at(path))?;
             match if lock.files.is_empty() { file.try_lock() } else { file.try_lock_shared() } {
-                Ok(()) => lock.files.push(file),
+                Ok(()) => lock.files.push(Lock(file)),
                 Err(TryLockError::WouldBlock) => {
                     let reason = fs::read_to_string(path.with_extension("why")).ok().filter(|why| !why.is_empty());
                     return Ok(Err(reason.unwrap_or_else(|| "another turn is writing to this folder".into())));
@@ -44,10 +46,6 @@ impl Drop for WriteLock {
     fn drop(&mut self) {
         for reason in &self.reasons {
             fs::remove_file(reason).ok();
-        }
-        // Closing is not enough while a forked child that has not yet started its program shares the file.
-        for file in &self.files {
-            file.unlock().ok();
         }
     }
 }

@@ -20,8 +20,7 @@ static TYPED: LazyLock<Mutex<mpsc::UnboundedReceiver<String>>> = LazyLock::new(|
 
 /// Shows a prompt. What was typed before it cannot be its answer.
 pub fn prompt(text: &str) {
-    #[cfg(unix)]
-    let _ = rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush);
+    crate::platform::discard_typed_ahead();
     while TYPED.try_lock().is_ok_and(|mut lines| lines.try_recv().is_ok()) {}
     line(BOLD, text).tell_part();
 }

@@ -3,8 +3,8 @@
 mod args;
 mod commands;
 mod keyboard;
+mod platform;
 mod run;
-mod signals;
 mod terminal;
 mod words;
 

@@ -48,9 +48,7 @@ pub async fn converse(context: &mut Context, mut kind: RunOptions, args: PromptA
 }
 
 fn offer_another_agent(context: &Context, mode: Mode, limited: &str, thread: &str) -> Result<(), Failure> {
-    let is_ready = |agent: &AgentStatus| {
-        agent.enabled && agent.path.is_some() && agent.needs_version.is_none() && agent.sign_in != SignIn::SignedOut
-    };
+    let is_ready = |agent: &AgentStatus| agent.can_take(mode.only_reads()) && agent.sign_in != SignIn::SignedOut;
     if let Some(other) = context.engine.agents()?.into_iter().find(|agent| agent.id != limited && is_ready(agent)) {
         let (mode, thread) = (words::name(mode), words::short_id(thread));
         let command = format!("tercet {mode} --thread {thread} -a {} \"Carry on.\"", other.id);
@@ -90,7 +88,7 @@ pub async fn perform(
         commands::settle_consent(context, Confirm { yes: false }).await?;
     }
     let trust = project.trust()?.state;
-    let stop_requests = crate::signals::stop_requests();
+    let stop_requests = crate::platform::stop_requests();
     // A pipe cannot take back the text of a broken stream, so it gets the finished answer alone.
     let mut progress = Progress::new(context.verbose, io::stdout().is_terminal() && !has_schema(&options));
     let resume = resume || options.thread_id.is_some();

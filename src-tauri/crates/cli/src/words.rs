@@ -27,6 +27,12 @@ pub fn size(bytes: u64) -> String {
 }
 
 pub fn usage(usage: &Usage) -> String {
+    sum(usage, false)
+}
+
+/// With `lacks_costs`, some of the turns that were added up told none.
+pub fn sum(usage: &Usage, lacks_costs: bool) -> String {
+    let least = if lacks_costs { "at least " } else { "" };
     let tokens = usage.tokens.map_or("tokens unknown".into(), |tokens| match tokens.total() {
         total @ ..1000 => format!("{total} tokens"),
         total @ ..1_000_000 => format!("{:.1}k tokens", total as f64 / 1e3),
@@ -34,8 +40,8 @@ pub fn usage(usage: &Usage) -> String {
     });
     let cost = match usage.cost_usd {
         None => "cost unknown".into(),
-        Some(cost) if cost < 0.1 => format!("${cost:.4}"),
-        Some(cost) => format!("${cost:.2}"),
+        Some(cost) if cost < 0.1 => format!("{least}${cost:.4}"),
+        Some(cost) => format!("{least}${cost:.2}"),
     };
     format!("{tokens}, {cost}")
 }

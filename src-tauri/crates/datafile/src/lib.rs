@@ -32,7 +32,8 @@ pub fn reserve(path: &Path) -> io::Result<()> {
     }
 }
 
-fn private() -> OpenOptions {
+/// For reading and writing a file that, if it is new, only its owner can open.
+pub fn private() -> OpenOptions {
     let mut options = OpenOptions::new();
     options.read(true).write(true);
     #[cfg(unix)]
@@ -40,7 +41,9 @@ fn private() -> OpenOptions {
     options
 }
 
-struct Lock(File);
+/// A file that is unlocked when this is dropped.
+#[derive(Debug)]
+pub struct Lock(pub File);
 
 impl Lock {
     fn beside(path: &Path) -> io::Result<Self> {

@@ -135,7 +135,10 @@ impl Engine {
             );
         };
         if from.is_dir() {
-            return refuse(format!("{} is still there.", from.display()), "Open it where it is.");
+            return refuse(
+                format!("{} is still there.", from.display()),
+                "Open it where it is. If its threads belong here, rename it and try again.",
+            );
         }
         if let Some(opened) = projects.iter().find(|project| project.path == to) {
             if !self.history.threads(&opened.id)?.is_empty() {

@@ -56,6 +56,11 @@ impl Project {
         self.inbox.respond(request_id, Response::Decision(decision));
     }
 
+    pub fn deny_unattended(&self, request_id: &str) {
+        let reason = "Nobody is there to approve it. Go on without it, and say what you left out.";
+        self.decide(request_id, Decision::Deny { reason: Some(reason.into()) });
+    }
+
     /// With no answers, skips the questions.
     pub fn answer(&self, request_id: &str, answers: Option<Answers>) {
         self.inbox.respond(request_id, Response::Answers(answers));

@@ -1,7 +1,7 @@
 //! Fills in what a request leaves out: who works, where, and at which approval level.
 
 use tercet_protocol::{
-    AgentChoice, Attempt, Failure, FailureCode, MAX_AGENTS, Mode, RunOptions, SignIn, ThreadSummary,
+    AgentChoice, AgentStatus, Attempt, Failure, FailureCode, MAX_AGENTS, Mode, RunOptions, SignIn, ThreadSummary,
 };
 
 use crate::Project;
@@ -56,7 +56,7 @@ impl Project {
             return Ok(thread.agents.iter().take(most).cloned().collect());
         }
         let usable = || -> Result<Vec<_>, Failure> {
-            Ok(self.engine.agents()?.into_iter().filter(|agent| agent.enabled && agent.path.is_some()).collect())
+            Ok(self.engine.agents()?.into_iter().filter(AgentStatus::is_offered).collect())
         };
         let mut agents = usable()?;
         if agents.len() < fewest {
@@ -69,11 +69,12 @@ impl Project {
         }
         let project = self.history().project(&self.id)?;
         let mut last = if mode == Mode::Review { project.last_reviewers } else { project.last_agents };
-        last.retain(|choice| agents.iter().any(|agent| agent.id == choice.agent));
+        last.retain(|choice| agents.iter().any(|agent| agent.id == choice.agent && agent.can_take(mode.only_reads())));
         if last.len() >= fewest {
             return Ok(last.into_iter().take(most).collect());
         }
-        agents.sort_by_key(|agent| agent.sign_in == SignIn::SignedOut);
+        // If none can take it, the first is refused with its reason.
+        agents.sort_by_key(|agent| (!agent.can_take(mode.only_reads()), agent.sign_in == SignIn::SignedOut));
         Ok(agents.into_iter().take(fewest).map(|agent| AgentChoice { agent: agent.id, model: None }).collect())
     }
 

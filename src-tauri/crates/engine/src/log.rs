@@ -9,6 +9,7 @@ use file_rotate::compression::Compression;
 use file_rotate::suffix::AppendCount;
 use file_rotate::{ContentLimit, FileRotate};
 use tercet_agents::Environment;
+use tercet_datafile::Lock;
 use tercet_protocol::{Event, Failure, FailureCode, StreamEvent, Update};
 use tracing::{Level, info, info_span, warn};
 use tracing_subscriber::filter::Targets;
@@ -16,7 +17,7 @@ use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::time::{FormatTime, SystemTime};
 use tracing_subscriber::prelude::*;
 
-use crate::{Listener, home, platform};
+use crate::{Listener, home};
 
 const MAX_FILE_BYTES: u64 = 1_000_000;
 const OLDER_FILES: usize = 3;
@@ -94,14 +95,13 @@ struct SharedFile(PathBuf);
 impl SharedFile {
     /// Nobody waits for the lock: its holder is rotating already, and may have been suspended.
     fn rotate(&self) -> io::Result<()> {
-        let lock = open(&self.0.with_extension("lock"))?;
-        lock.try_lock()?;
+        let lock = Lock(open(&self.0.with_extension("lock"))?);
+        lock.0.try_lock()?;
         if self.0.metadata()?.len() > MAX_FILE_BYTES {
             let (kept, options) = (AppendCount::new(OLDER_FILES), Some(private_appending()));
             FileRotate::new(&self.0, kept, ContentLimit::None, Compression::None, options).rotate()?;
         }
-        // Closing is not enough: a child between fork and exec shares the file.
-        lock.unlock()
+        Ok(())
     }
 }
 
@@ -129,8 +129,8 @@ fn open(path: &Path) -> io::Result<File> {
 }
 
 fn private_appending() -> std::fs::OpenOptions {
-    let mut options = File::options();
-    platform::create_owner_only(options.read(true).append(true));
+    let mut options = tercet_datafile::private();
+    options.create(true).append(true);
     options
 }
 

@@ -1,15 +1,14 @@
 //! All that differs between Unix and Windows.
 
-use std::fs::OpenOptions;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub(crate) use imp::{create_owner_only, hide_console, keep_others_out};
+pub(crate) use imp::{hide_console, keep_others_out, long_name};
 
 #[cfg(unix)]
 mod imp {
-    use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+    use std::os::unix::fs::PermissionsExt;
 
     use super::*;
 
@@ -18,8 +17,8 @@ mod imp {
         if mode & 0o077 == 0 { Ok(()) } else { std::fs::set_permissions(path, PermissionsExt::from_mode(mode & 0o700)) }
     }
 
-    pub fn create_owner_only(options: &mut OpenOptions) {
-        options.create(true).mode(0o600);
+    pub fn long_name(path: PathBuf) -> PathBuf {
+        path
     }
 
     pub fn hide_console(_command: &mut Command) {}
@@ -38,8 +37,9 @@ mod imp {
         Ok(())
     }
 
-    pub fn create_owner_only(options: &mut OpenOptions) {
-        options.create(true);
+    /// `GIT~1` is another name for `.git`.
+    pub fn long_name(path: PathBuf) -> PathBuf {
+        dunce::canonicalize(&path).unwrap_or(path)
     }
 
     pub fn hide_console(command: &mut Command) {

@@ -61,9 +61,7 @@ impl Policy {
                 return Ruling::Allow;
             }
             (Access::ReadOnly, ToolKind::Mcp) if permission.declared_read_only => return Ruling::Allow,
-            (Access::ReadOnly, ToolKind::Read | ToolKind::Search | ToolKind::Fetch | ToolKind::Mcp) => {
-                ApprovalLevel::Ask
-            }
+            (Access::ReadOnly, kind) if kind.may_only_look() => ApprovalLevel::Ask,
             (Access::ReadOnly, _) => return Ruling::Refuse,
             (Access::Write(level), _) => level,
         };
@@ -139,9 +137,8 @@ fn real_path(path: &Path) -> PathBuf {
                 real.pop();
                 real = follow(&real.join(target), links);
             }
-            // There, `GIT~1` is another name for `.git`.
-            if cfg!(windows) && matches!(part, Component::Normal(_)) {
-                real = dunce::canonicalize(&real).unwrap_or(real);
+            if matches!(part, Component::Normal(_)) {
+                real = crate::platform::long_name(real);
             }
         }
         real

@@ -68,6 +68,7 @@ impl Project {
             Request::Queue { thread_id } => reply(self.queue(&thread_id)),
             Request::Enqueue { options, steer } => reply(self.enqueue(*options, steer).await),
             Request::ChangeQueued { thread_id, id, prompt } => reply(self.change_queued(&thread_id, &id, prompt).await),
+            Request::HoldQueue { thread_id, held } => reply(self.hold_queue(&thread_id, held).await),
             Request::SendQueued { thread_id, id } => reply(self.send_queued(&thread_id, &id).await),
 
             Request::RefreshModels { agent } => {

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use tercet_agents::text::read_file;
-use tercet_agents::{Access, Agent, SessionConfig};
-use tercet_protocol::{AgentChoice, AgentOptions, Attempt, AttemptId, Failure, ThreadId};
+use tercet_agents::{Access, Agent, SessionConfig, extra_folder};
+use tercet_protocol::{AgentChoice, AgentOptions, Attempt, AttemptId, Failure, Settings, ThreadId};
 
 use crate::Project;
 use crate::roster::{enabled_agent, global_options};
@@ -110,11 +110,9 @@ impl Project {
         let installation = self.engine.installation(&settings, &agent).await?;
         self.engine.discovery.prepare(&agent, &installation)?;
 
-        let id = &agent.profile().id;
-        let for_project = self.own_settings(&settings).agents.remove(id).unwrap_or_default();
         let chosen = AgentOptions { model: seat.choice.model.clone(), ..AgentOptions::default() };
-        let layers = [overrides.cloned().unwrap_or_default(), for_project, global_options(&settings, id)];
-        let options = self.with_files_resolved(layers.into_iter().fold(chosen, AgentOptions::over))?;
+        let options =
+            self.with_files_resolved(chosen.over(self.options_of(&settings, &agent.profile().id, overrides)))?;
 
         let session = thread.map(|thread| self.history().session(thread, &seat.name)).transpose()?.flatten();
         let trust = self.trust_of(folder)?;
@@ -137,6 +135,12 @@ impl Project {
         })
     }
 
+    /// The run's own options, over the project's, over the global ones.
+    pub(crate) fn options_of(&self, settings: &Settings, agent: &str, own: Option<&AgentOptions>) -> AgentOptions {
+        let for_project = self.own_settings(settings).agents.remove(agent).unwrap_or_default();
+        own.cloned().unwrap_or_default().over(for_project).over(global_options(settings, agent))
+    }
+
     /// Reads the system prompt's file, and makes paths absolute. Relative ones start at the project.
     fn with_files_resolved(&self, mut options: AgentOptions) -> Result<AgentOptions, Failure> {
         if let Some(file) = options.system_file.take() {
@@ -145,12 +149,7 @@ impl Project {
         }
         options.output_schema = options.output_schema.map(|file| self.folder.join(file));
         for folder in options.extra_dirs.iter_mut().flatten() {
-            *folder = dunce::canonicalize(self.folder.join(&folder)).ok().filter(|found| found.is_dir()).ok_or_else(
-                || {
-                    let message = format!("The extra folder {} does not exist.", folder.display());
-                    Failure::bad_input(message, "Correct or remove it in the agent's options.")
-                },
-            )?;
+            *folder = extra_folder(&self.folder, folder)?;
         }
         Ok(options)
     }

@@ -5,19 +5,11 @@ use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub(crate) use tercet_datafile::Lock as ThreadLock;
 use tercet_protocol::{Failure, FailureCode};
 
 use crate::Project;
 use crate::home::cannot_write;
-
-pub(crate) struct ThreadLock(File);
-
-impl Drop for ThreadLock {
-    /// Closing is not enough: a child between fork and exec shares the file.
-    fn drop(&mut self) {
-        self.0.unlock().ok();
-    }
-}
 
 impl Project {
     pub(crate) fn lock_path(&self, thread: &str) -> PathBuf {

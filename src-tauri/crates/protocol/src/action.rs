@@ -23,6 +23,13 @@ pub enum ToolKind {
     Other,
 }
 
+impl ToolKind {
+    /// Whether a read-only turn may ask for it. Any other kind is refused there.
+    pub fn may_only_look(self) -> bool {
+        matches!(self, Self::Read | Self::Search | Self::Fetch | Self::Think | Self::Mcp)
+    }
+}
+
 /// What a tool call does, in the same words for every agent.
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Default)]

@@ -38,6 +38,19 @@ pub struct AgentStatus {
     pub quota: Option<Quota>,
 }
 
+impl AgentStatus {
+    /// Installed and switched on.
+    pub fn is_offered(&self) -> bool {
+        self.enabled && self.path.is_some()
+    }
+
+    /// Whether it can take a turn, once it is signed in.
+    pub fn can_take(&self, read_only: bool) -> bool {
+        let is_held = matches!(self.read_only, ReadOnlyHold::Held { .. });
+        self.is_offered() && self.needs_version.is_none() && (is_held || !read_only)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, Default)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum SignIn {

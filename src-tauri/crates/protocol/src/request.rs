@@ -74,6 +74,8 @@ requests! {
     Enqueue { options: Box<RunOptions>, steer: bool } -> ();
     /// With no prompt, removes the message.
     ChangeQueued { thread_id: ThreadId, id: String, #[ts(optional)] prompt: Option<String> } -> ();
+    /// While it is held, no message of the queue starts by itself.
+    HoldQueue { thread_id: ThreadId, held: bool } -> ();
     /// Steers with the message if the thread works, or else starts it.
     SendQueued { thread_id: ThreadId, id: String } -> ();
 

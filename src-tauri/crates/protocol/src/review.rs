@@ -223,3 +223,16 @@ pub enum ExportFormat {
     Json,
     Sarif,
 }
+
+pub const DEFAULT_ROUNDS: u32 = 4;
+pub const MAX_ROUNDS: u32 = 20;
+pub const DEFAULT_FLOOR: FindingSeverity = FindingSeverity::Medium;
+
+pub const SUMMARY_SECTIONS: [(&str, &[FindingStatus]); 6] = [
+    ("Open", &[FindingStatus::Open, FindingStatus::Disputed]),
+    ("Unresolved", &[FindingStatus::Unresolved]),
+    ("Fixed, not yet verified", &[FindingStatus::Fixed]),
+    ("Fixed and verified", &[FindingStatus::Verified]),
+    ("Agreed after debate: no change needed", &[FindingStatus::Withdrawn]),
+    ("Dismissed", &[FindingStatus::Dismissed]),
+];

@@ -29,6 +29,11 @@ pub const MAX_AGENTS: usize = 8;
 impl Mode {
     pub const ALL: [Self; 5] = [Self::Ask, Self::Fix, Self::Review, Self::Compare, Self::Delegate];
 
+    /// Whether the agents that it is given must be held to read-only.
+    pub fn only_reads(self) -> bool {
+        !matches!(self, Self::Fix | Self::Compare)
+    }
+
     /// The fewest and the most agents that it takes.
     pub fn seats(self) -> (usize, usize) {
         match self {

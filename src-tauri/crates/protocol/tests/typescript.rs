@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tercet_protocol::*;
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -36,9 +36,24 @@ fn generated_types_are_current() {
     declarations.visit::<MenuEntry>();
     declarations.visit::<Cue>();
     let types = declarations.by_name.into_values().collect::<Vec<_>>().join("\n");
-    let seats = Mode::ALL.map(|mode| format!("{}: {}", json!(mode), json!(mode.seats()))).join(", ");
-    let seats = format!("export const SEATS: Record<Mode, [fewest: number, most: number]> = {{ {seats} }};");
-    let expected = format!("// Generated from the tercet-protocol crate. Do not edit.\n\n{types}\n{seats}\n");
+    let by_mode = |fact: fn(Mode) -> Value| {
+        Value::from_iter(Mode::ALL.map(|mode| (json!(mode).as_str().unwrap().to_owned(), fact(mode))))
+    };
+    let constants = [
+        ("SEATS: Record<Mode, [fewest: number, most: number]>", by_mode(|mode| json!(mode.seats()))),
+        ("ONLY_READS: Record<Mode, boolean>", by_mode(|mode| json!(mode.only_reads()))),
+        ("DEFAULT_ROUNDS: number", json!(DEFAULT_ROUNDS)),
+        ("MAX_ROUNDS: number", json!(MAX_ROUNDS)),
+        ("DEFAULT_FLOOR: FindingSeverity", json!(DEFAULT_FLOOR)),
+        ("SUMMARY_SECTIONS: [string, FindingStatus[]][]", json!(SUMMARY_SECTIONS)),
+    ];
+    // Whether a JSON object keeps its order depends on the features that other crates switch on.
+    let constants = constants.map(|(name, mut value)| {
+        value.sort_all_objects();
+        format!("export const {name} = {value};\n")
+    });
+    let expected =
+        format!("// Generated from the tercet-protocol crate. Do not edit.\n\n{types}\n{}", constants.concat());
 
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../ui/src/host/protocol.ts");
     if fs::read_to_string(path).unwrap_or_default().replace("\r\n", "\n") != expected {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use tercet_protocol::{Event, Permission, ToolKind};
+use tercet_protocol::{Event, Permission};
 
 use super::cursor_methods::{self, AskedQuestion};
 use super::driver::AcpDriver;
@@ -66,11 +66,7 @@ impl AcpDriver {
             return out.send(outcome(id, choose(&options, false)));
         };
         let tool_id = tool_call.tool_call_id;
-        let may_only_look = matches!(
-            call.action.kind,
-            ToolKind::Read | ToolKind::Search | ToolKind::Fetch | ToolKind::Think | ToolKind::Mcp
-        );
-        if self.wishes.read_only && !may_only_look {
+        if self.wishes.read_only && !call.action.kind.may_only_look() {
             call.blocked = true;
             out.event(Event::Blocked { tool_id: Some(tool_id), what: call.summary() });
             return out.send(outcome(id, choose(&options, false)));

@@ -85,7 +85,7 @@ pub struct OptionArgs {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Limits on each turn, off by default")]
+#[command(next_help_heading = "Limits, off by default")]
 pub struct LimitArgs {
     /// Total time, in seconds or as 90s, 5m or 1h
     #[arg(long, value_name = "TIME", value_parser = seconds)]

@@ -23,7 +23,7 @@ fn list(agents: &[AgentStatus]) {
     let version_width = agents.iter().map(|agent| version(agent).len()).max().unwrap_or(0);
     for agent in agents {
         let style = match agent.sign_in {
-            _ if !agent.enabled || agent.path.is_none() => DIM,
+            _ if !agent.is_offered() => DIM,
             SignIn::SignedIn { .. } if agent.needs_version.is_none() => GREEN,
             _ => AMBER,
         };

@@ -55,7 +55,7 @@ fn known_agents(demo: bool) -> Result<Vec<AgentStatus>, Failure> {
 
 /// Agents, or after a colon that agent's models.
 fn choices(agents: &[AgentStatus], typed: &str) -> Vec<CompletionCandidate> {
-    let usable = agents.iter().filter(|agent| agent.enabled && agent.path.is_some());
+    let usable = agents.iter().filter(|agent| agent.is_offered());
     let all = usable.flat_map(|agent| match typed.contains(':') {
         true => agent.models.iter().map(|model| (format!("{}:{}", agent.id, model.id), &model.name)).collect(),
         false => vec![(agent.id.clone(), &agent.name)],

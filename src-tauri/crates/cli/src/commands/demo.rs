@@ -4,15 +4,13 @@ use tercet_protocol::{Failure, Mode, RunOptions};
 
 use super::open::start_window;
 use crate::terminal::{BOLD, DIM, PLAIN, line};
-use crate::{Exit, words};
+use crate::{Exit, platform, words};
 
 /// Opens the demo's window where that is possible, and shows how to try it from the terminal.
 pub fn demo(project: &Path) -> Result<Exit, Failure> {
-    let has_display = cfg!(any(windows, target_os = "macos"))
-        || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|set| !set.is_empty()));
     line(PLAIN, format!("The demo is a sample project in {}.", project.display())).print();
     line(PLAIN, "Its agents are scripts, not models. Your own agents, settings and history are not used.").print();
-    let window = match has_display.then(|| start_window("--demo".as_ref())) {
+    let window = match platform::has_display().then(|| start_window("--demo".as_ref())) {
         Some(Ok(_)) => "Its window is opening.".into(),
         Some(Err(failure)) => format!("Its window stays shut. {}", failure.message),
         None => "There is no display for its window.".into(),

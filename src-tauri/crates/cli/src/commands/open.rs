@@ -19,10 +19,7 @@ pub(super) fn start_window(argument: &OsStr) -> Result<Exit, Failure> {
     let program = own.map_or(name.clone().into(), |own| own.with_file_name(&name));
     let mut command = Command::new(&program);
     command.arg(argument).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    // Out of reach of this terminal's Ctrl-C.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    command.spawn().map(|_| Exit::Done).map_err(|error| {
+    crate::platform::detach(&mut command).spawn().map(|_| Exit::Done).map_err(|error| {
         let message = format!("{} cannot be started: {error}.", program.display());
         Failure::new(FailureCode::NotInstalled, message, "Install Tercet's desktop app beside `tercet`.")
     })

@@ -91,8 +91,9 @@ fn next_step(args: &StepArgs, review: &Review) -> Result<ReviewStep, Failure> {
 /// Where a name fits several reviewers, it means one that failed.
 fn seat(review: &Review, named: &AgentChoice) -> Result<u32, Failure> {
     let active = || (0..).zip(&review.reviewers).filter(|(_, reviewer)| !reviewer.dropped);
-    let fits =
-        |choice: &AgentChoice| choice.agent == named.agent && (named.model.is_none() || choice.model == named.model);
+    let fits = |choice: &AgentChoice| {
+        choice.agent.to_lowercase() == named.agent && (named.model.is_none() || choice.model == named.model)
+    };
     let found =
         active().filter(|(_, reviewer)| fits(&reviewer.choice)).min_by_key(|(_, reviewer)| reviewer.failure.is_none());
     found.map(|(index, _)| index).ok_or_else(|| {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use tercet_protocol::{Decision, Event, Failure, FailureCode, RunResult, RunStarted, StreamEvent, Update};
+use tercet_protocol::{Event, Failure, FailureCode, RunResult, RunStarted, StreamEvent, Update};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::cards::{Card, Response};
@@ -88,9 +88,7 @@ impl Follower<'_> {
                     line(AMBER, format!("Denied {}: {subject}", permission.tool_name)).tell();
                     let why = caution.unwrap_or_else(|| "--allowed-tools or --approve can let it through.".into());
                     line(PLAIN, format!("    There is no terminal to ask on. {why}")).tell();
-                    let reason =
-                        Some("Nobody is there to approve it. Go on without it, and say what you left out.".into());
-                    self.context.project.decide(&request_id, Decision::Deny { reason });
+                    self.context.project.deny_unattended(&request_id);
                 }
                 Event::Question { request_id, questions } if !terminal::is_interactive() => {
                     for question in questions {

@@ -25,6 +25,7 @@ pub struct Progress {
     reported: Vec<Failure>,
     changed_files: bool,
     jobs: u32,
+    lacks_costs: bool,
     /// The lone agent of the run, if it hit its usage limit.
     limited: Option<AgentId>,
 }
@@ -104,7 +105,11 @@ impl Progress {
         let mut parts = vec![format!("Thread {}.", words::short_id(&result.thread_id))];
         if self.shared {
             let usage = Usage { tokens: result.stats.tokens, cost_usd: result.cost_usd, ..Usage::default() };
-            parts.push(format!("In all: {}, {}.", words::usage(&usage), words::duration(result.stats.duration_ms)));
+            parts.push(format!(
+                "In all: {}, {}.",
+                words::sum(&usage, self.lacks_costs),
+                words::duration(result.stats.duration_ms)
+            ));
         }
         parts.extend(result.session_id.iter().filter(|_| self.verbose).map(|id| format!("Session {id}.")));
         parts.extend(self.changed_files.then(|| "See `tercet diff`, or take it back with `tercet undo`.".into()));
@@ -195,6 +200,7 @@ impl Progress {
             Event::Error { message, severity: Severity::Error } => one(RED, message.clone()),
             Event::Raw { line } if self.verbose => one(DIM, line.clone()),
             Event::TurnEnd { outcome, usage, duration_ms, .. } => {
+                self.lacks_costs |= usage.cost_usd.is_none();
                 let (style, word) = match outcome {
                     Outcome::Finished => (DIM, "Done in"),
                     Outcome::Cancelled => (AMBER, "Stopped after"),

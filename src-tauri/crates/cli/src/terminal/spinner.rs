@@ -10,6 +10,7 @@ use anstream::{AutoStream, ColorChoice};
 use tokio::time::{Instant, sleep};
 
 use super::DIM;
+use crate::platform::is_in_foreground;
 
 const FIRST_AFTER: Duration = Duration::from_millis(500);
 const FRAME: Duration = Duration::from_millis(125);
@@ -34,6 +35,7 @@ async fn spin() -> Infallible {
     let (began, mut frames) = (Instant::now(), ['|', '/', '-', '\\']);
     sleep(FIRST_AFTER).await;
     loop {
+        // A background job would draw over the shell's prompt.
         if !LINE_IS_OPEN.load(Relaxed) && is_in_foreground() {
             SHOWN.store(true, Relaxed);
             draw(&format!("{ERASE_LINE}{DIM}{} Working, {} s{DIM:#}", frames[0], began.elapsed().as_secs()));
@@ -59,12 +61,4 @@ fn erase() {
 
 fn draw(codes: &str) {
     let _ = anstream::stderr().write_all(codes.as_bytes());
-}
-
-/// A background job would draw over the shell's prompt.
-fn is_in_foreground() -> bool {
-    #[cfg(unix)]
-    return rustix::termios::tcgetpgrp(io::stderr()).is_ok_and(|group| group == rustix::process::getpgrp());
-    #[cfg(windows)]
-    true
 }

@@ -85,7 +85,7 @@ fn several_agents_answer_and_one_failing_stops_no_other() {
     let ended = tercet(&world, &["ask", "-a", "claude:opus,codex", "-a", "claude:sonnet", "Who are you?"]).exits(1);
 
     let ended = ended.prints("## claude:opus\n\nI am claude-opus").prints("## claude:sonnet\n\nI am claude-sonnet");
-    ended.tells("codex: Failed").tells("In all: ");
+    ended.tells("codex: Failed").tells("In all: ").tells(", at least $");
 }
 
 #[test]

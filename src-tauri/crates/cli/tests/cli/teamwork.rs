@@ -129,3 +129,21 @@ fn a_thread_works_in_its_own_copy_and_a_conflicting_apply_keeps_both() {
     tercet(&world, &["apply", &id, "--yes"]).exits(0);
     assert_eq!((world.read("src/greeting.txt"), waiting(&world)), ("agent\n".into(), vec![]));
 }
+
+#[test]
+fn a_time_limit_from_settings_stops_a_copy_s_set_up() {
+    let world = pair();
+    let own = serde_json::json!({ "setupCommand": "sleep 987", "agents": { "claude": { "timeoutSecs": 1 } } });
+    let settings = serde_json::json!({ "projects": { world.project().to_str().unwrap(): own } });
+    world.write(world.tercet_home().join("settings.json"), settings.to_string());
+    tercet(&world, &["fix", "--copy", "-a", "claude", "Try it."]).exits(1).tells("reached its time limit");
+}
+
+#[test]
+fn an_agent_that_is_too_old_is_passed_over_when_none_is_named() {
+    let world = World::offering(&[Cli::Codex]);
+    world.write_program(world.program(Cli::Claude), "#!/bin/sh\necho '0.1.0 (Claude Code)'\n");
+    world.script_when(When::cli(Cli::Codex), [Step::text("Codex was here.")]);
+    tercet(&world, &["agents"]).exits(0);
+    tercet(&world, &["ask", "Who is there?"]).exits(0).prints("Codex was here.");
+}

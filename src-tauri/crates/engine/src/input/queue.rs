@@ -51,7 +51,7 @@ impl Project {
         }
         // The run may have ended while the user was typing. Messages that were left waiting stay so.
         if waiting == 0 {
-            self.set_flowing(&thread_id, self.live_run(&thread_id).is_some() || self.ended_well(&thread_id)?);
+            self.set_flowing(&thread_id, self.goes_well(&thread_id)?);
         }
         self.start_next(&thread_id).await;
         Ok(())
@@ -72,6 +72,15 @@ impl Project {
             None => self.history().remove_queued(id)?,
         }
         self.tell_queue(thread);
+        Ok(())
+    }
+
+    /// Holds the queue while the user edits it. Once let go it flows, unless a run has failed or been stopped meanwhile.
+    pub async fn hold_queue(self: &Arc<Self>, thread: &str, held: bool) -> Result<(), Failure> {
+        let thread = self.find_thread(Some(thread))?.id;
+        let _turn = self.input.queue_turn.lock().await;
+        self.set_flowing(&thread, !held && self.goes_well(&thread)?);
+        self.start_next(&thread).await;
         Ok(())
     }
 
@@ -147,7 +156,11 @@ impl Project {
         found.map(|message| message.options).ok_or_else(sent)
     }
 
-    fn ended_well(&self, thread: &str) -> Result<bool, Failure> {
+    /// Whether the thread works, or its last run finished.
+    fn goes_well(&self, thread: &str) -> Result<bool, Failure> {
+        if self.live_run(thread).is_some() {
+            return Ok(true);
+        }
         let Some(run) = self.history().run_before(thread, u64::MAX)? else { return Ok(true) };
         let last = self.history().events(&run.id)?.pop().map(|event| event.event);
         Ok(matches!(last, Some(Event::Done { result }) if result.success))

@@ -10,7 +10,8 @@ use std::task::{Context, Poll};
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use tercet_agents::delegation::MARKER;
-use tercet_protocol::{Decision, Event, Failure, FailureCode, RunResult, Update};
+use tercet_datafile::Lock;
+use tercet_protocol::{Event, Failure, FailureCode, RunResult, Update};
 use tokio::io::{AsyncRead, AsyncReadExt, ReadBuf};
 use tokio::sync::mpsc::unbounded_channel;
 use tokio_util::sync::CancellationToken;
@@ -21,7 +22,6 @@ use crate::{Project, home};
 
 /// Across all of the user's servers. It also ends a chain of agents that call each other, should one drop the marker.
 const MAX_CALLS_AT_ONCE: usize = 8;
-const NOBODY_TO_ASK: &str = "Nobody is here to approve it. Do without, and say so in your report.";
 
 /// Serves on standard input and output until the input closes or the project does. Nothing else may use either.
 pub async fn serve_mcp(project: Arc<Project>, allow_fix: bool) -> Result<(), Failure> {
@@ -98,7 +98,7 @@ impl Desk {
                     match event.event {
                         Event::Approval { request_id, permission, .. } => {
                             denied.push(describe_request(&permission));
-                            project.decide(&request_id, Decision::Deny { reason: Some(NOBODY_TO_ASK.into()) });
+                            project.deny_unattended(&request_id);
                         }
                         Event::Question { request_id, .. } => project.answer(&request_id, None),
                         Event::Done { result } => {
@@ -114,13 +114,13 @@ impl Desk {
 }
 
 /// A lock on one of a few files, which the system frees even after a crash.
-fn take_place(home: &Path) -> Result<File, Failure> {
+fn take_place(home: &Path) -> Result<Lock, Failure> {
     let folder = home.join("mcp-calls");
     home::create_private(&folder)?;
     for place in 0..MAX_CALLS_AT_ONCE {
         let file = File::create(folder.join(place.to_string())).map_err(|error| home::cannot_write(&folder, &error))?;
         if file.try_lock().is_ok() {
-            return Ok(file);
+            return Ok(Lock(file));
         }
     }
     let message = format!("{MAX_CALLS_AT_ONCE} calls are working already, which is the most.");

@@ -107,9 +107,7 @@ impl Offer {
 
     fn agents(&self) -> Result<Vec<AgentStatus>, Failure> {
         let mut agents = self.engine.agents()?;
-        agents.retain(|agent| {
-            agent.enabled && agent.path.is_some() && agent.needs_version.is_none() && (self.allow_fix || reads(agent))
-        });
+        agents.retain(|agent| agent.can_take(!self.allow_fix));
         Ok(agents)
     }
 }
@@ -131,10 +129,6 @@ pub(crate) fn reply(outcome: Outcome, error: Option<&Failure>, answer: &str) -> 
     Err(if answer.is_empty() { why } else { format!("{why}\n\nThe agent had said:\n{}", prompts::fenced(answer)) })
 }
 
-fn reads(agent: &AgentStatus) -> bool {
-    matches!(agent.read_only, ReadOnlyHold::Held { .. })
-}
-
 fn ids(agents: &[AgentStatus]) -> String {
     let ids: Vec<&str> = agents.iter().map(|agent| agent.id.as_str()).collect();
     if ids.is_empty() { "none, since no agent is installed and switched on".into() } else { ids.join(", ") }
@@ -144,7 +138,7 @@ fn describe(agent: &AgentStatus) -> String {
     let models: Vec<&str> = agent.models.iter().take(MODELS_NAMED).map(|model| model.id.as_str()).collect();
     let notes = [
         Some(format!("{}: {}", agent.id, agent.name)),
-        (!reads(agent)).then(|| "mode \"fix\" only".to_owned()),
+        (!agent.can_take(true)).then(|| "mode \"fix\" only".to_owned()),
         (agent.sign_in == SignIn::SignedOut).then(|| "signed out when last seen".to_owned()),
         (!models.is_empty()).then(|| format!("models such as {}", models.join(", "))),
     ];

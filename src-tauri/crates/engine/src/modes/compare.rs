@@ -96,7 +96,9 @@ async fn set_up(run: &Run, attempt: &Attempt) -> Result<(), Failure> {
 
 /// Runs one of the user's own commands, within the run's time limit.
 async fn run_in_copy(run: &Run, attempt: &Attempt, command: String) -> Result<TestResult, Failure> {
-    let limit = run.options.options.as_ref().and_then(|options| options.timeout_secs).filter(|seconds| *seconds > 0);
+    let settings = run.project.engine.settings()?;
+    let options = run.project.options_of(&settings, &attempt.choice.agent, run.options.options.as_ref());
+    let limit = options.timeout_secs.filter(|seconds| *seconds > 0);
     let time_left = limit.map_or(Duration::MAX, Duration::from_secs).saturating_sub(run.started.elapsed());
     let stop = run.stop.child_token();
     let mut running = std::pin::pin!(run.project.run_command(command, &attempt.folder, &stop, drop));

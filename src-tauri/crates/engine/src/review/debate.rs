@@ -7,15 +7,13 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use tercet_protocol::{
-    AgentChoice, Failure, FindingSeverity, FindingStatus, Review, ReviewOptions, ReviewScope, ReviewVerdict, Reviewer,
-    RoundUsage, Speaker, TurnId, UndoTarget, Usage,
+    AgentChoice, DEFAULT_FLOOR, DEFAULT_ROUNDS, Failure, FindingStatus, Review, ReviewOptions, ReviewScope,
+    ReviewVerdict, Reviewer, RoundUsage, Speaker, TurnId, UndoTarget, Usage,
 };
 
 use super::block::Report;
 use super::duplicates::closest;
 use super::point::{Point, Position};
-
-const DEFAULT_ROUNDS: u32 = 4;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -218,7 +216,7 @@ impl Debate {
             None if self.points.is_empty() => "The reviewers found nothing.",
             None => "The reviewers agree that nothing remains.",
             Some(_) if self.last_round || self.options.author.is_none() => "The reviewers have reported.",
-            Some(worst) if worst < self.options.floor.unwrap_or(FindingSeverity::Medium) => {
+            Some(worst) if worst < self.options.floor.unwrap_or(DEFAULT_FLOOR) => {
                 "Only findings below the severity floor remain."
             }
             Some(_) if self.round >= self.max_rounds() => "The round cap was reached.",

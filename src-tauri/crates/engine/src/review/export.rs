@@ -3,20 +3,13 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use tercet_protocol::{
-    ExportFormat, Finding, FindingSeverity, FindingStatus, Review, ReviewVerdict, Speaker, Stance, Usage,
+    ExportFormat, Finding, FindingSeverity, FindingStatus, Review, ReviewVerdict, SUMMARY_SECTIONS, Speaker, Stance,
+    Usage,
 };
 
 use crate::inert_markdown::literal;
 use crate::text::one_line;
 
-const SECTIONS: [(&str, &[FindingStatus]); 6] = [
-    ("Open", &[FindingStatus::Open, FindingStatus::Disputed]),
-    ("Unresolved", &[FindingStatus::Unresolved]),
-    ("Fixed, not yet verified", &[FindingStatus::Fixed]),
-    ("Fixed and verified", &[FindingStatus::Verified]),
-    ("Agreed after debate: no change needed", &[FindingStatus::Withdrawn]),
-    ("Dismissed", &[FindingStatus::Dismissed]),
-];
 const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub(super) fn export(review: &Review, format: ExportFormat) -> String {
@@ -61,7 +54,7 @@ fn summary(review: &Review, text: fn(&str) -> String) -> String {
     if !review.held_back.is_empty() {
         lines.push(format!("Held back from the reviewers: {}", text(&review.held_back.join(" "))));
     }
-    for (heading, statuses) in SECTIONS {
+    for (heading, statuses) in SUMMARY_SECTIONS {
         let findings = review.findings.iter().filter(|finding| statuses.contains(&finding.status));
         let entries: Vec<String> = findings.map(|finding| entry(review, finding, text)).collect();
         if !entries.is_empty() {

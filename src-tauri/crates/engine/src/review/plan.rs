@@ -1,6 +1,6 @@
 //! Checks a request for a review, or for a further step of one, before anything runs.
 
-use tercet_protocol::{AgentChoice, Failure, Mode, ReviewOptions, ReviewStep, Role, RunOptions};
+use tercet_protocol::{AgentChoice, Failure, MAX_ROUNDS, Mode, ReviewOptions, ReviewStep, Role, RunOptions};
 
 use super::debate::Debate;
 use super::no_review;
@@ -10,7 +10,6 @@ use crate::roster::enabled_agent;
 use crate::setup::Seat;
 use crate::turn::access;
 
-const MAX_ROUNDS: u32 = 20;
 pub(super) const REVIEWER_SEAT: &str = "reviewer ";
 
 pub(crate) struct ReviewTask {
