@@ -14,5 +14,11 @@ export default defineConfig({
     chunkSizeWarningLimit: 1000,
   },
   worker: { format: "es" },
-  test: { environment: "jsdom", include: ["src/**/*.test.ts"], css: { include: /tokens/ }, testTimeout: 60_000 },
+  test: {
+    environment: "jsdom",
+    setupFiles: "test-setup.ts",
+    include: ["src/**/*.test.ts"],
+    css: { include: /tokens/ },
+    testTimeout: 60_000,
+  },
 });

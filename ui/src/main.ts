@@ -2,6 +2,7 @@ import "./styles/base.css";
 import { mount, unmount } from "svelte";
 import { agents } from "./agents/agents.svelte";
 import FailureBox from "./components/FailureBox.svelte";
+import { behaveAsApp } from "./components/webview";
 import { checkSettings, connect, onUpdate, toFailure } from "./host";
 import type { Failure } from "./host/protocol";
 import { notices } from "./notices/notices.svelte";
@@ -47,4 +48,5 @@ async function start() {
   if (isProject) notices.attempt(trust.reload());
 }
 
+behaveAsApp();
 start().catch((error) => mount(FailureBox, { target, props: { failure: toFailure(error) } }));

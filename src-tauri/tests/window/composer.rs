@@ -142,3 +142,76 @@ fn steering_joins_the_turn_and_the_queue_outlasts_a_crash() {
     app.wait_until_gone(QUEUE);
     gate.open();
 }
+
+#[test]
+fn typing_and_a_completion_can_be_undone() {
+    let world = World::offering(&[Cli::Codex]).with_dirty_project();
+    let app = open(&world);
+    app.type_in(MESSAGE, "A careful prompt");
+    app.press(&[key::CONTROL, 'a']);
+    app.press(&['x']);
+    app.wait_for_value(MESSAGE, "x");
+    app.press(&[key::CONTROL, 'z']);
+    app.wait_for_value(MESSAGE, "A careful prompt");
+    app.press(&[key::CONTROL, 'y']);
+    app.wait_for_value(MESSAGE, "x");
+
+    app.type_in(MESSAGE, " @greet");
+    app.wait_for(Target::named(OPTION, "greeting.txt"));
+    app.press(&[key::ENTER]);
+    app.wait_for_value(MESSAGE, "x src/greeting.txt ");
+    app.press(&[key::CONTROL, 'z']);
+    app.wait_for_value(MESSAGE, "x @greet");
+}
+
+#[test]
+fn an_edit_holds_the_queue_and_outlasts_a_look_at_another_thread() {
+    let (world, gate) = (World::offering(&[Cli::Codex]), Gate::new());
+    let app = open(&world);
+    let look_away = || {
+        app.press(&[key::CONTROL, 'n']);
+        app.wait_for_text("What shall we do");
+        app.click(THREAD);
+    };
+    app.send(&world.script("slow", [Step::text("Working on it."), Step::gate(&gate)]));
+    app.hear("Working on it");
+    app.send("Delete the tests");
+    app.click(Target::button("Edit queued message"));
+    app.type_in(Target::field("Queued message"), "? No!");
+    gate.open();
+    app.wait_for_outcome("finished");
+    look_away();
+    app.wait_for_value(&format!("{QUEUE} textarea"), "Delete the tests? No!");
+    inspect(&app, "queue-edit");
+    app.click(Target::button("Save").within(QUEUE));
+    app.wait_for(Target::named("[data-testid=message]", "Delete the tests? No!"));
+    app.wait_for_script(
+        "return document.querySelectorAll('[data-outcome=finished][data-testid=run-end]').length === 2",
+    );
+
+    app.command("edit and retry");
+    app.wait_for_value(MESSAGE, "Delete the tests? No!");
+    app.type_in(MESSAGE, " Never.");
+    look_away();
+    app.wait_for_value(MESSAGE, "Delete the tests? No! Never.");
+    app.wait_for_text("Sending this replaces");
+}
+
+#[test]
+fn the_palette_resumes_a_stopped_run_and_brings_back_a_deleted_thread() {
+    let world = World::offering(&[Cli::Codex]);
+    let app = open(&world);
+    app.send(&world.script("endless", [Step::text("Thinking it over."), Step::hang()]));
+    app.hear("Thinking it over.");
+    app.press(&[key::CONTROL, '.']);
+    app.wait_for_outcome("cancelled");
+    app.command("resume");
+    app.hear("Continue from where the last turn stopped.");
+    app.press(&[key::CONTROL, '.']);
+    app.wait_for("[data-testid=thread][data-state=idle]");
+
+    app.choose("Thread actions", "Delete");
+    app.wait_for(Target::button("Undo").within("[data-testid=toast]"));
+    app.command("undo the deleting");
+    app.hear("Thinking it over.");
+}

@@ -1,12 +1,11 @@
 <script lang="ts">
-  import { groupBy } from "../changes/group";
   import PaneFooter from "../changes/PaneFooter.svelte";
   import { formatMegabytes, plural } from "../format/amounts";
   import { project } from "../project/project.svelte";
   import { isOpen, side } from "../side/side.svelte";
   import AttemptCard from "./AttemptCard.svelte";
 
-  const runs = $derived([...groupBy(side.attempts, ({ runId }) => runId)].reverse());
+  const runs = $derived([...Map.groupBy(side.attempts, ({ runId }) => runId)].reverse());
   const open = $derived(side.attempts.filter(isOpen));
   const disk = $derived(formatMegabytes(open.reduce((sum, { diskBytes }) => sum + diskBytes, 0)));
   const promptOf = (runId: string) => project.transcript?.runs.find(({ id }) => id === runId)?.prompt;

@@ -5,7 +5,6 @@ import { coalesce } from "../host/coalesce";
 import type { ChangeScope, Failure, FileChange, FileDiff } from "../host/protocol";
 import { side } from "../side/side.svelte";
 import type { CommentDraft } from "./comments.svelte";
-import { groupBy } from "./group";
 import type { Section } from "./layout";
 import { type Gap, LINE_HEIGHT, type Note, type Row, rowsOf, type Stretch, stretchesOf } from "./rows";
 import { view } from "./view.svelte";
@@ -75,7 +74,7 @@ export class Files {
       ...(findings ?? []).map((finding): Note => ({ type: "finding", finding })),
       ...(writing ? [...saved, writing] : saved).map((comment): Note => ({ type: "comment", comment })),
     ];
-    return groupBy(notes, (note) => (note.type === "comment" ? note.comment.path : note.finding.file));
+    return Map.groupBy(notes, (note) => (note.type === "comment" ? note.comment.path : note.finding.file));
   });
 
   readonly sections = $derived.by((): FileSection[] => {

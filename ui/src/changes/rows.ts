@@ -1,5 +1,4 @@
 import type { FileDiff, Finding, Hunk, LineComment } from "../host/protocol";
-import { groupBy } from "./group";
 import { type Cells, type Line, numberLines, numberOn, pairLines } from "./lines";
 
 export const LINE_HEIGHT = 20;
@@ -77,7 +76,7 @@ export function stretchesOf(diff: FileDiff, context: ReadonlyMap<number, string>
 
 /** The rows below a file's name. A note follows its line, or else the nearest line above it. */
 export function rowsOf(stretches: Stretch[], notes: Note[], split: boolean): Row[] {
-  const after = groupBy(notes, (note) => lineAbove(stretches, note));
+  const after = Map.groupBy(notes, (note) => lineAbove(stretches, note));
   const rows = (after.get(undefined) ?? []).map(noteRow);
   for (const { head, hunk, lines } of stretches) {
     if (head) rows.push(head);

@@ -10,10 +10,21 @@ export const isComposing = (event: KeyboardEvent) => event.isComposing || event.
 
 export const isSendKey = (event: KeyboardEvent) => event.key === "Enter" && !event.shiftKey && !isComposing(event);
 
+export const isTyping = ({ target }: Event) =>
+  target instanceof Element && target.matches("textarea, input:not([type=checkbox], [type=radio])");
+
+const MARKS: Record<string, string> = { Comma: ",", Period: ".", Slash: "/" };
+
+/** What a key may stand for, in lower case: itself, and its place on layouts such as the Russian and the French. */
+export function meanings({ key, code }: KeyboardEvent): string[] {
+  const goesByPlace = key > "~" || code.startsWith("Digit");
+  const place = goesByPlace && (MARKS[code] ?? /^(?:Key|Digit)(.)$/.exec(code)?.[1]);
+  return [key, ...(place ? [place] : [])].map((meaning) => meaning.toLowerCase());
+}
+
 /** The key in lower case, if it was pressed alone and outside a text field. */
 export function bareKey(event: KeyboardEvent): string | undefined {
-  const typing = (event.target as Element).matches("textarea, input:not([type=checkbox], [type=radio])");
-  return typing || event.ctrlKey || event.metaKey || event.altKey ? undefined : event.key.toLowerCase();
+  return isTyping(event) || event.ctrlKey || event.metaKey || event.altKey ? undefined : meanings(event).at(-1);
 }
 
 export const focusOnMount = (element: HTMLElement) => element.focus();

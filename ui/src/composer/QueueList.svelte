@@ -10,14 +10,16 @@
   import { project } from "../project/project.svelte";
   import { composer } from "./composer.svelte";
   import { MODES } from "./modes";
+  import { queue } from "./queue.svelte";
 
   let { threadId, messages, waits }: { threadId: string; messages: QueuedMessage[]; waits: boolean } = $props();
 
-  let editing = $state<{ id: string; prompt: string; before: string }>();
+  const editing = $derived(queue.edits[threadId]);
 
   async function act(work: Promise<unknown>) {
+    const thread = threadId;
     if (!(await notices.attempt(work))) return;
-    editing = undefined;
+    queue.endEdit(thread);
     composer.focus();
   }
 
@@ -30,7 +32,7 @@
     event.preventDefault();
   }
 
-  // A message may start while it is being edited, and the new words must not go with its row.
+  // A message may start just as its edit begins, and the new words must not go with its row.
   $effect(() => {
     if (!editing || messages.some(({ id, steering }) => id === editing?.id && !steering)) return;
     const { draft } = composer;
@@ -38,18 +40,23 @@
       draft.text = [draft.text, editing.prompt].filter(Boolean).join("\n\n");
       notices.confirm("That message started before you had saved it. Your new words are in the message field.");
     }
-    editing = undefined;
+    queue.endEdit(threadId);
     composer.focus();
   });
 </script>
 
 {#if messages.length > 0}
   <div class="queue" data-testid="queue">
-    <p class={["small", waits ? "amber" : "dim"]}>
-      {waits ? "The queue waits until you send a message from it." : "Next, when this run has finished"}
-    </p>
+    {#if editing?.holds}
+      <p class="small dim">The queue waits while you edit.</p>
+    {:else}
+      <p class={["small", waits ? "amber" : "dim"]}>
+        {waits ? "The queue waits until you send a message from it." : "Next, when this run has finished"}
+      </p>
+    {/if}
     <ol class="plain-list" aria-label="Queued messages">
-      {#each messages as { id, options, steering } (id)}
+      {#each messages as message (message.id)}
+        {const { id, options, steering } = $derived(message)}
         {const files = $derived(options.attachments?.length ?? 0)}
         <li>
           {#if editing?.id === id}
@@ -82,7 +89,7 @@
               variant="quiet"
               aria-label="Edit queued message"
               title="Edit"
-              onclick={() => (editing = { id, prompt: options.prompt, before: options.prompt })}
+              onclick={() => queue.beginEdit(threadId, message)}
               ><Pencil size={13} /></Button
             >
             <Button variant="quiet" aria-label="Remove queued message" title="Remove" onclick={() => change(id)}

@@ -21,7 +21,7 @@
 </script>
 
 {#if copy}
-  <div class="terms small" data-testid="in-copy">
+  <div class="terms small">
     {#if copy.own}
       <span>This thread works in its own copy.</span>
       <button type="button" class="link" onclick={() => side.show("attempts")}>Apply or discard</button>

@@ -43,12 +43,11 @@
   });
 
   async function replaceWith(text: string) {
-    const { draft, input } = composer;
-    const caret = start + text.length;
-    draft.text = draft.text.slice(0, start) + text + draft.text.slice(start + word.length);
+    composer.input?.setSelectionRange(start, start + word.length);
+    // Setting the field's value would leave nothing for Ctrl Z.
+    document.execCommand(text ? "insertText" : "delete", false, text);
     onclose();
     await tick();
-    input?.setSelectionRange(caret, caret);
   }
 
   function fileEntry(path: string): Entry {

@@ -32,6 +32,8 @@ class Composer extends Terms {
   #sent: string | undefined;
   /** The thread's own draft, while a sent message is being edited. */
   #setAside: Draft | undefined;
+  /** By thread, the edit that is open in it. */
+  readonly #edits = new Map<string | undefined, { run: Run; draft: Draft }>();
   #following = false;
   #warmed = "";
 
@@ -49,7 +51,7 @@ class Composer extends Terms {
   follow(threadId: string | undefined, thread: ThreadSummary | undefined) {
     if (this.#following && threadId === this.draft.threadId) return;
     this.#following = true;
-    this.stopEditing();
+    this.#leaveEdit();
     notices.attempt(queue.reload());
     const left = this.draft;
     this.draft = new Draft(threadId);
@@ -61,6 +63,8 @@ class Composer extends Terms {
       this.adopt(thread);
     }
     left.flush();
+    const edit = this.#edits.get(threadId);
+    if (edit) this.edit(edit.run, edit.draft);
   }
 
   /** Starts the agents while the user is still typing. The run itself reports any failure. */
@@ -109,16 +113,22 @@ class Composer extends Terms {
   }
 
   /** Puts a sent message into the field. Sending it takes the thread back to before that message. */
-  edit(run: Run) {
+  edit(run: Run, begun?: Draft) {
     this.#setAside ??= this.draft;
-    this.draft = new Draft(project.threadId, run.id);
-    [this.draft.text, this.draft.files] = [run.prompt, run.files];
+    this.draft = begun ?? new Draft(project.threadId, run.id);
+    if (!begun) [this.draft.text, this.draft.files] = [run.prompt, run.files];
+    this.#edits.set(project.threadId, { run, draft: this.draft });
     this.mode = run.mode;
     this.pick(run.agents);
     this.focus();
   }
 
-  stopEditing() {
+  stopEditing(threadId = this.draft.threadId) {
+    this.#edits.delete(threadId);
+    if (threadId === this.draft.threadId) this.#leaveEdit();
+  }
+
+  #leaveEdit() {
     this.draft = this.#setAside ?? this.draft;
     this.#setAside = undefined;
   }
@@ -192,13 +202,13 @@ class Composer extends Terms {
   }
 
   /** Asks first, if more would go than the message and its answer. */
-  async #rewindAndSend({ text, files }: Draft, runId: string) {
+  async #rewindAndSend({ text, files, threadId }: Draft, runId: string) {
     const target = { type: "rewind", runId, files: true, conversation: true } as const;
     const options = { ...this.options(text), attachments: files, command: await this.#isCommand(text) };
     const start = async () => {
       await project.transcript?.reload();
       await project.run(options);
-      this.stopEditing();
+      this.stopEditing(threadId);
     };
     const { steps, unrestorable, messages } = await request({ type: "preview_undo", target });
     if (steps.length + unrestorable.length > 0 || messages > 1) return dialogs.undo(target, () => this.#submit(start));

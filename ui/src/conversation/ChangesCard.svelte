@@ -24,7 +24,7 @@
   const isLatest = $derived(latestWritingTurn() === turn);
 </script>
 
-<Card role="group" aria-label="Changes of this turn" data-testid="changes-card">
+<Card role="group" aria-label="Changes of this turn">
   <div class="cluster">
     <div class="grow">
       <button type="button" class={{ undone }} title="Show the changes" onclick={() => side.showChanges(scope)}>

@@ -17,9 +17,11 @@
   let { run }: { run: Run } = $props();
 
   const PREVIEW_LENGTH = 1200;
+  const PREVIEW_LINES = 16;
 
-  const isCut = $derived(!run.wholePrompt.open && run.prompt.length > PREVIEW_LENGTH);
   const text = $derived(run.prompt.trim() || (run.mode === "review" ? "Review" : ""));
+  const preview = $derived(text.slice(0, PREVIEW_LENGTH).split("\n", PREVIEW_LINES).join("\n"));
+  const isCut = $derived(!run.wholePrompt.open && preview !== text);
 
   async function fork() {
     if (!(await notices.attempt(project.fork(run.id)))) return;
@@ -42,7 +44,7 @@
 <div class="message">
   <div class="actions">
     <CopyButton text={run.prompt} label="Copy message" />
-    {#if run.mode !== "review"}
+    {#if run.isEditable}
       <Button
         variant="quiet"
         aria-label="Edit and retry"
@@ -62,7 +64,7 @@
   <div class="bubble" data-testid="message">
     <span class="visually-hidden">You:</span>
     {#if text}
-      <p data-find="yes">{isCut ? `${text.slice(0, PREVIEW_LENGTH)}…` : text}</p>
+      <p data-find="yes">{isCut ? `${preview}…` : text}</p>
     {/if}
     {#if isCut}
       <button type="button" class="link small" data-fold onclick={() => (run.wholePrompt.open = true)}>Show all</button>

@@ -28,7 +28,7 @@
 {/snippet}
 
 {#if folds}
-  <div data-testid="tool-stretch">
+  <div>
     <Fold bind:open={stretch.open}>
       {#snippet line()}
         <span class="truncate grow">{summarize(done.map((call) => call.action))}</span>

@@ -35,7 +35,7 @@
   });
 </script>
 
-<div class="foot" data-testid="turn-foot" data-outcome={ending?.outcome}>
+<div class="foot" data-outcome={ending?.outcome}>
   {#if tellsEnding && ending?.error && ending.outcome !== "cancelled"}
     <FailureBox failure={ending.error}>
       {#if resumes}

@@ -9,7 +9,13 @@
     stack.togglePopover(false);
     stack.togglePopover(notices.list.length > 0);
   }
+
+  function onkeydown({ key }: KeyboardEvent) {
+    if (key === "Escape") notices.list = notices.list.filter((notice) => !notice.failed);
+  }
 </script>
+
+<svelte:window {onkeydown} />
 
 <div class="stack" popover="manual" {@attach raise}>
   {#each notices.list as notice (notice)}

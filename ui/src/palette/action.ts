@@ -1,4 +1,4 @@
-import { chord, hasCommandKey, isMac } from "../components/keys";
+import { chord, hasCommandKey, isMac, meanings } from "../components/keys";
 import type { MenuEntry } from "../host/protocol";
 import { notices } from "../notices/notices.svelte";
 
@@ -31,8 +31,8 @@ export async function perform(action: Action | undefined) {
 export function onShortcut(actions: Action[], event: KeyboardEvent) {
   if (!hasCommandKey(event) || event.defaultPrevented) return;
   // By Shift, since Caps Lock changes the letter too.
-  const key = event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase();
-  const action = actions.find((action) => action.key === key);
+  const keys = meanings(event).map((key) => (event.shiftKey ? key.toUpperCase() : key));
+  const [action] = keys.flatMap((key) => actions.filter((action) => action.key === key));
   if (!action) return;
   event.preventDefault();
   perform(action);

@@ -2,12 +2,15 @@ import { copyDiagnostics } from "../agents/diagnostics";
 import { composer } from "../composer/composer.svelte";
 import { MODE_ORDER, MODES } from "../composer/modes";
 import { jump } from "../conversation/jump";
+import { resume } from "../conversation/resuming";
 import { find } from "../find/find.svelte";
 import { HISTORY_ACTIONS } from "../history/actions";
 import { openDemo, pickAttachments, pickProject, quit } from "../host";
 import { layout } from "../layout/layout.svelte";
+import { notices } from "../notices/notices.svelte";
 import type { Action } from "../palette/action";
 import { side } from "../side/side.svelte";
+import type { Run } from "../transcript/run.svelte";
 import { trust } from "../trust/trust.svelte";
 import { CHANGE_ACTIONS } from "./changeActions";
 import { dialogs } from "./dialogs.svelte";
@@ -20,6 +23,15 @@ export function openThread(threadId: string | undefined) {
 }
 
 const inThread = () => !!project.threadId;
+
+/** An action on the thread's last message, while no agent works. */
+function onLastRun(name: string, applies: (run: Run) => boolean, act: (run: Run) => unknown): Action {
+  const fitting = () => (project.working ? [] : (project.transcript?.runs.slice(-1) ?? []).filter(applies));
+  return { menu: "Thread", name, when: () => fitting().length > 0, run: () => fitting().forEach(act) };
+}
+
+const unfinishedTurn = ({ turns }: Run) => turns.find((turn) => !turn.task && turn.ending?.outcome !== "finished");
+const undoOnOffer = () => notices.list.findLast((notice) => notice.undo)?.undo;
 
 /** The one list behind the palette, the shortcuts, their sheet and the native menu. */
 export const ACTIONS: Action[] = [
@@ -34,7 +46,24 @@ export const ACTIONS: Action[] = [
   },
   { menu: "File", name: "Settings", key: ",", slash: "settings", run: () => dialogs.show({ type: "settings" }) },
 
-  { menu: "Thread", name: "Stop", key: ".", when: () => project.working, run: () => project.stop() },
+  {
+    menu: "Thread",
+    name: "Stop",
+    key: ".",
+    when: () => project.working && !project.elsewhere,
+    run: () => project.stop(),
+  },
+  onLastRun(
+    "Resume",
+    (run) => !run.errand && !run.result?.success,
+    (run) => resume(run, unfinishedTurn(run)),
+  ),
+  onLastRun(
+    "Edit and retry the last message",
+    (run) => run.isEditable,
+    (run) => composer.edit(run),
+  ),
+  { menu: "Thread", name: "Undo the deleting or archiving", when: () => !!undoOnOffer(), run: () => undoOnOffer()?.() },
   { menu: "Thread", name: "Find in thread", key: "f", slash: "find", when: inThread, run: () => find.show() },
   {
     menu: "Thread",

@@ -38,7 +38,11 @@
   }
 
   // Escape closes the dialog without a change event, and must not lose what was typed.
-  onDestroy(() => typed !== undefined && notices.attempt(write(typed)));
+  onDestroy(async () => {
+    const message = `${label} was not saved.`;
+    const refusal = typed === undefined ? undefined : await write(typed).then(() => undefined, toFailure);
+    if (refusal) notices.show({ message, hint: `${refusal.message} ${refusal.hint}`, failed: true });
+  });
 
   const attributes = $derived({
     id,

@@ -33,7 +33,8 @@ class Side {
   toolbar = $state<HTMLElement>();
 
   #threadId: string | undefined;
-  #closedByUser = false;
+  /** The threads in which the user has closed the column. */
+  readonly #closedIn = new Set<string | undefined>();
 
   readonly reloadChanges = coalesce(async () => {
     const [threadId, scope] = [this.#threadId, this.scope];
@@ -78,7 +79,6 @@ class Side {
   /** Forgets the last thread. Nothing is fetched until `setScope`. */
   follow(threadId: string | undefined) {
     this.#threadId = threadId;
-    this.#closedByUser = false;
     this.open = false;
     this.tab = "changes";
     this.offered = this.changes = this.changesFailure = this.review = undefined;
@@ -120,7 +120,7 @@ class Side {
 
   toggle() {
     this.open = !this.open;
-    this.#closedByUser = !this.open;
+    this.#closedIn[this.open ? "delete" : "add"](this.#threadId);
     this.offered = undefined;
   }
 
@@ -132,7 +132,7 @@ class Side {
 
   #offer(tab: Tab) {
     // In a narrow window the column covers the conversation, so there it waits to be asked.
-    if (this.open || this.#closedByUser || innerWidth < MIN_WIDTH_FOR_COLUMNS) return;
+    if (this.open || this.#closedIn.has(this.#threadId) || innerWidth < MIN_WIDTH_FOR_COLUMNS) return;
     // Findings and attempts come before the changes that they are about.
     if (tab !== "changes" || !this.offered) this.offered = tab;
   }

@@ -4,8 +4,11 @@ import type { EventOf } from "./turn.svelte";
 /** How much of the end of a tool's output the page holds. */
 export const MAX_OUTPUT = 50_000;
 
+/** As a terminal would leave it: a progress bar shows only its last state. */
+export const shownOutput = (text: string) => text.replace(/(?<![^\n\r])[^\n\r]*\r(?=[^\n\r])/g, "").slice(-MAX_OUTPUT);
+
 export class ToolCall {
-  readonly startedAt: number;
+  startedAt: number;
   name: string;
   args: unknown;
   action: Action;

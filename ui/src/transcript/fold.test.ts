@@ -31,6 +31,12 @@ function approval(requestId: string): Step {
 }
 
 describe("a turn", () => {
+  it("keeps only the last state of a progress bar", () => {
+    const output = (text: string): Step => ({ type: "tool_output", turnId, toolId: "a", text });
+    const [call] = callsOf(turnOf(tool("a", "command"), output("get\r\n10%\r"), output("50%\r100%\nok"))).flat();
+    expect(call?.output).toBe("get\r\n100%\nok");
+  });
+
   it("joins deltas, and starts new prose after a tool call", () => {
     const turn = turnOf(thinking("a"), thinking("b"), text("One "), text("two"), tool("t", "read"), text("Three"));
     expect(turn.items).toMatchObject([

@@ -52,6 +52,11 @@ export class Run {
     this.agents = event.agents;
   }
 
+  /** It is a message of the user's that can be sent again. */
+  get isEditable(): boolean {
+    return this.mode !== "review" && !this.errand;
+  }
+
   apply(event: StreamEvent) {
     const turn = event.turnId ? this.turns.findLast((turn) => turn.id === event.turnId) : undefined;
     this.status = undefined;

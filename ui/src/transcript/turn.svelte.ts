@@ -12,7 +12,7 @@ import type {
   StreamEvent,
   Usage,
 } from "../host/protocol";
-import { MAX_OUTPUT, ToolCall } from "./call.svelte";
+import { shownOutput, ToolCall } from "./call.svelte";
 
 export type EventOf<Type extends StreamEvent["type"]> = Extract<StreamEvent, { type: Type }>;
 
@@ -136,7 +136,7 @@ export class Turn {
         break;
       case "tool_output": {
         const call = this.#calls.get(event.toolId);
-        if (call) call.output = (call.output + event.text).slice(-MAX_OUTPUT);
+        if (call) call.output = shownOutput(call.output + event.text);
         break;
       }
       case "tool_end":
@@ -250,7 +250,7 @@ export class Turn {
     if (!call) return;
     this.hasEdited ||= success && call.action.kind === "edit";
     if (call.state !== "blocked") call.state = success ? "done" : "failed";
-    Object.assign(call, { output: output.slice(-MAX_OUTPUT), error, exitCode, durationMs: at - call.startedAt });
+    Object.assign(call, { output: shownOutput(output), error, exitCode, durationMs: at - call.startedAt });
   }
 
   #hideBookkeeping() {
@@ -274,6 +274,9 @@ export class Turn {
       Object.assign(item, { pending: false, answers: event.answers });
     } else if (item?.type === "approval" && event.type === "approval_end") {
       this.#hideCall(item.permission, !event.decision || event.decision.type === "deny");
+      const call = this.#calls.get(item.permission.toolId ?? "");
+      // The wait for the user is no part of its time.
+      if (call) call.startedAt = event.at;
       // The call's own line already tells that it was allowed.
       if (event.decision?.type === "allow") this.items.splice(index, 1);
       else Object.assign(item, { pending: false, decision: event.decision });
