@@ -45,10 +45,13 @@ fn a_message_takes_files_images_and_commands_and_can_be_tried_again() {
     assert!(world.last_request().mentions("image/png"));
     assert!(app.texts(format!("{COMPOSER} {CHIPS}").as_str()).is_empty());
 
+    // Without this the focus follows the pointer, and a resize would take it and close the list.
+    app.desktop().focus(Some("project"));
     app.type_in(MESSAGE, "/");
     app.wait_for(Target::named(OPTION, "/compact"));
     assert!(!app.texts(OPTION).iter().any(|option| option.contains("/config") || option.contains("/init")));
     inspect(&app, "commands");
+    app.wait_for(OPTION);
     app.type_in(MESSAGE, "conte");
     app.press(&[key::ENTER]);
     app.wait_for_text("own command /context");

@@ -61,7 +61,7 @@ fn the_view_follows_a_stream_until_the_user_scrolls_up() {
     app.hear("Early paragraph 79.");
     app.wait_for_script(&format!("{SCROLLER} {AT_END}"));
 
-    app.script::<()>(&format!("{SCROLLER} box.scrollTop -= 400"));
+    app.press(&[key::PAGE_UP]);
     app.wait_for(Target::button("Latest"));
     let place = scroll_top(&app);
     gate.open();

@@ -3,6 +3,7 @@
   import FailureBox from "../components/FailureBox.svelte";
   import FileChips from "../components/FileChips.svelte";
   import { hasCommandKey, isComposing, isSendKey } from "../components/keys";
+  import { jump } from "../conversation/jump";
   import { notices } from "../notices/notices.svelte";
   import { project } from "../project/project.svelte";
   import { side } from "../side/side.svelte";
@@ -69,6 +70,9 @@
     else if (isSendKey(event)) {
       event.preventDefault();
       if (canSend) composer.send(hasCommandKey(event));
+    } else if (event.key.startsWith("Page") && event.currentTarget.scrollHeight <= event.currentTarget.clientHeight) {
+      event.preventDefault();
+      jump.byPages(event.key === "PageUp" ? -1 : 1);
     } else if (/^(Arrow|Home|End)/.test(event.key)) trigger = undefined;
   }
 

@@ -18,6 +18,8 @@
   /** In pixels: how near the end counts as the end, and how near the start loads the page before. */
   const END_SLACK = 6;
   const START_SLACK = 800;
+  /** How much of the view a page key moves. */
+  const PAGE = 0.875;
 
   let scroller = $state<HTMLElement>();
   let list = $state<Virtualizer<Row>>();
@@ -98,6 +100,8 @@
     list?.scrollToIndex(card, { align: "nearest" });
     scroller?.querySelector<HTMLElement>("[data-needs-you]")?.focus({ preventScroll: true });
   };
+
+  jump.byPages = (count) => scroller?.scrollBy(0, count * scroller.clientHeight * PAGE);
 
   /** What the user unfolds should open in place, not push the view to the end. */
   function holdStillForFold({ target }: Event) {

@@ -11,8 +11,10 @@
     composer.mode = mode;
     composer.pick(agents);
     if (review) composer.review = structuredClone(review);
-    composer.draft.text = prompt;
     composer.focus();
+    composer.input?.select();
+    // This way Ctrl Z brings back what was typed before.
+    document.execCommand("insertText", false, prompt);
   }
 </script>
 
