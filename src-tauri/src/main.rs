@@ -21,7 +21,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use tauri::{AppHandle, Manager, RunEvent};
-use tercet_engine::{Environment, start_log};
+use tercet_engine::{Environment, check_display, start_log};
 
 use crate::engines::Engines;
 use crate::windows::Wanted;
@@ -49,6 +49,10 @@ fn main() -> ExitCode {
     };
     // Taken first, so that agents do not inherit what is set for the web view.
     let environment = Environment::inherited();
+    if let Err(failure) = check_display(&environment) {
+        eprintln!("{failure}");
+        return ExitCode::FAILURE;
+    }
     renderer::choose();
     start_log(&environment, "tercet-desktop");
 

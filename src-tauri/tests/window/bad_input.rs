@@ -82,3 +82,11 @@ fn a_crash_of_the_app_keeps_the_text_and_the_draft() {
     app.click(Target::button("Resume"));
     app.wait_for_outcome("finished");
 }
+
+#[test]
+fn with_no_display_the_app_says_so() {
+    let world = World::offering(&[]);
+    let ended = world.command(PROGRAM).output().unwrap();
+    assert_eq!(ended.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&ended.stderr).starts_with("There is no display"));
+}

@@ -44,8 +44,3 @@ pub fn detach(command: &mut Command) -> &mut Command {
     std::os::unix::process::CommandExt::process_group(command, 0);
     command
 }
-
-pub fn has_display() -> bool {
-    cfg!(any(windows, target_os = "macos"))
-        || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|set| !set.is_empty()))
-}

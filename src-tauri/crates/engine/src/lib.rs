@@ -52,6 +52,7 @@ pub use diagnostics::standing;
 pub use engine::Engine;
 pub use log::{log_failure, start_log};
 pub use mcp::serve_mcp;
+pub use platform::check_display;
 pub use project::{Listener, Project};
 pub use settings::{parse_mcp_servers, write_whole as write_settings};
 pub use tercet_agents::{Environment, text as text_input};

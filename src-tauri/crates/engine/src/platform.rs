@@ -5,6 +5,18 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub(crate) use imp::{hide_console, keep_others_out, long_name};
+use tercet_agents::Environment;
+use tercet_protocol::{Failure, FailureCode};
+
+/// Fails where no window can open, as over SSH.
+pub fn check_display(environment: &Environment) -> Result<(), Failure> {
+    let is_named = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| environment.get(name).is_some());
+    if is_named || cfg!(any(windows, target_os = "macos")) {
+        return Ok(());
+    }
+    let hint = "Start it from a desktop session, or use the command line: tercet --help";
+    Err(Failure::new(FailureCode::Unsupported, "There is no display for Tercet's window.", hint))
+}
 
 #[cfg(unix)]
 mod imp {

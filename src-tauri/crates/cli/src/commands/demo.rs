@@ -4,16 +4,15 @@ use tercet_protocol::{Failure, Mode, RunOptions};
 
 use super::open::start_window;
 use crate::terminal::{BOLD, DIM, PLAIN, line};
-use crate::{Exit, platform, words};
+use crate::{Exit, words};
 
 /// Opens the demo's window where that is possible, and shows how to try it from the terminal.
 pub fn demo(project: &Path) -> Result<Exit, Failure> {
     line(PLAIN, format!("The demo is a sample project in {}.", project.display())).print();
     line(PLAIN, "Its agents are scripts, not models. Your own agents, settings and history are not used.").print();
-    let window = match platform::has_display().then(|| start_window("--demo".as_ref())) {
-        Some(Ok(_)) => "Its window is opening.".into(),
-        Some(Err(failure)) => format!("Its window stays shut. {}", failure.message),
-        None => "There is no display for its window.".into(),
+    let window = match start_window("--demo".as_ref()) {
+        Ok(_) => "Its window is opening.".into(),
+        Err(failure) => format!("Its window stays shut. {}", failure.message),
     };
     line(DIM, window).print();
     line(PLAIN, "\nWith --demo, any command works on it. Try these in turn:\n").print();

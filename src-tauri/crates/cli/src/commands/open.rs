@@ -2,7 +2,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use tercet_engine::Engine;
+use tercet_engine::{Engine, Environment, check_display};
 use tercet_protocol::{Failure, FailureCode};
 
 use crate::Exit;
@@ -13,6 +13,7 @@ pub fn open(path: &Path) -> Result<Exit, Failure> {
 
 /// The window's program is installed beside this one. If it is running already, it hands the folder over and exits.
 pub(super) fn start_window(argument: &OsStr) -> Result<Exit, Failure> {
+    check_display(&Environment::inherited())?;
     let name = format!("tercet-desktop{}", std::env::consts::EXE_SUFFIX);
     // On macOS this is reached through a link into the app's bundle.
     let own = std::env::current_exe().and_then(std::fs::canonicalize);

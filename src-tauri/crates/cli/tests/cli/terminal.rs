@@ -85,6 +85,8 @@ fn open_hands_the_folder_to_the_desktop_app() {
     let installed = world.outside().join("tercet");
     assert!(world.command("cp").arg(TERCET).arg(&installed).status().unwrap().success());
     let open = || world.command(&installed).args(["open", "src"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&open().stderr).contains("no display"));
+    world.set_var("WAYLAND_DISPLAY", "none");
     assert!(String::from_utf8_lossy(&open().stderr).contains("Install Tercet's desktop app"));
 
     world.write_program(world.outside().join("tercet-desktop"), "#!/bin/sh\necho \"$1\" > part && mv part opened\n");
