@@ -61,10 +61,7 @@ fn stopping_the_run_stops_its_jobs() {
     world.script_when(When::cli(Cli::Claude), [Step::text("Thinking it over"), Step::hang()]);
     let app = open(&world);
     app.choose_mode("Delegate");
-    app.click(Target::named("[aria-haspopup=menu]", "Manager"));
-    // The menu grows upwards when the models arrive.
-    app.wait_for(Target::button("Opus").within(MENU));
-    app.click(Target::button("Codex").within(MENU));
+    app.choose("Manager", "Codex");
     app.send("Plan the release.");
     app.wait_for(Target::named("[data-testid=job] p", "Thinking it over"));
 

@@ -93,7 +93,14 @@ impl User for App<'_> {
     #[track_caller]
     fn choose(&self, menu: &str, item: &str) {
         self.click(Target::named("[aria-haspopup=menu]", menu));
-        self.click(Target::button(item).within(MENU));
+        let item = Target::button(item).within(MENU);
+        if ["Agent", "Manager", "Reviewer"].iter().any(|seat| menu.starts_with(seat)) {
+            // On a first start these grow upwards when the models arrive, which may be between aiming and clicking.
+            let find = format!("const item = locate({}).find((item) => !item.disabled);", serde_json::json!(item));
+            self.wait_for_script(&format!("{find} item?.click(); return !!item"));
+        } else {
+            self.click(item);
+        }
     }
 
     #[track_caller]
